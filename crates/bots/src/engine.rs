@@ -1,0 +1,43 @@
+//! What a back end must do to hold a world and move it on.
+
+use anyhow::Result;
+
+use crate::bot::Occupant;
+use crate::dice::Dice;
+use crate::genome::Genome;
+use crate::habitat::Habitat;
+
+/// Stores the cells and plays ticks. All engines give the same history.
+///
+/// Founders, events, flares, saves and the hash are [`World`](crate::World)'s, and so written once.
+pub trait Engine: Sized {
+    /// An empty world, unless there is no memory for one.
+    fn new(habitat: &Habitat) -> Result<Self>;
+
+    /// Notes that the rules have changed.
+    fn adopt(&mut self, habitat: &Habitat);
+
+    /// What is in a cell.
+    fn get(&self, cell: u32) -> Option<Occupant<'_>>;
+
+    /// Replaces what is in a cell. The ring stays as it is.
+    fn put(&mut self, cell: u32, occupant: Occupant);
+
+    /// The occupied cells, in order.
+    fn occupants(&self) -> impl Iterator<Item = (u32, Occupant<'_>)>;
+
+    /// Each living genome, at least once.
+    fn genomes(&self) -> impl Iterator<Item = &Genome>;
+
+    /// The number of living bots.
+    fn population(&self) -> u64;
+
+    /// In `chain` order, the cells of bots and sinking matter as they take turns. Else empty.
+    fn ring(&self) -> Vec<u32>;
+
+    /// Replaces the ring.
+    fn set_ring(&mut self, ring: Vec<u32>);
+
+    /// Gives everything one turn, and returns how many of the turns were bots'.
+    fn tick(&mut self, habitat: &Habitat, dice: Dice) -> u64;
+}

@@ -1,0 +1,141 @@
+//! The fast engine. It plays the same turns as [`Plain`](crate::Plain), in a cheaper way.
+//!
+//! An interpreter spends its time on jumps, on comparing genomes, and on wrong guesses of which
+//! command comes next. So:
+//!
+//! - Bots share their genome in a [`pool`], where it is decoded into a [`program`] that has its runs
+//!   of jumps and turns folded away, and where [`kin`] are mostly known by their slot.
+//! - The [`grid`] keeps what every turn uses small, and has a bit for each cell that takes turns, so
+//!   empty water costs next to nothing.
+//! - In `lattice` order, a [`sweep`] gathers about a thousand turns that cannot touch each other. A
+//!   [`batch`] sorts them into [`queues`] by command, and empties each in a loop with nothing to
+//!   guess.
+//! - In [`chain`] order, turns go one by one.
+
+mod batch;
+mod chain;
+mod grid;
+mod kin;
+mod pool;
+mod program;
+mod queues;
+mod sweep;
+mod tick;
+mod window;
+
+use anyhow::Result;
+use bytemuck::Zeroable;
+
+use crate::bot::{Bot, Occupant};
+use crate::dice::Dice;
+use crate::engine::Engine;
+use crate::genome::Genome;
+use crate::habitat::Habitat;
+use crate::settings::Order;
+use chain::Chain;
+use grid::{Grid, Site, Tag};
+use pool::Pool;
+use sweep::{Sweep, Worker};
+use tick::Tick;
+
+/// The engine that worlds use unless told otherwise.
+pub struct Fast {
+    grid: Grid,
+    pool: Pool,
+    workers: Vec<Worker>,
+    sweep: Sweep,
+    chain: Chain,
+    population: u64,
+}
+
+impl Fast {
+    #[inline]
+    fn occupant(&self, site: Site) -> Option<Occupant<'_>> {
+        match self.grid.tag(site) {
+            Tag::EMPTY => None,
+            Tag::SINKING => Some(Occupant::Sinking),
+            Tag::RESTING => Some(Occupant::Resting),
+            tag => Some(Occupant::Bot(self.grid.bot(site), self.pool.genome(tag))),
+        }
+    }
+}
+
+impl Engine for Fast {
+    fn new(habitat: &Habitat) -> Result<Self> {
+        let grid = Grid::new(habitat.size)?;
+        let (sweep, workers) = (Sweep::new(grid.layout), vec![Worker::default()]);
+        Ok(Self {
+            grid,
+            pool: Pool::new(habitat.size.area()),
+            workers,
+            sweep,
+            chain: Chain::default(),
+            population: 0,
+        })
+    }
+
+    fn adopt(&mut self, _: &Habitat) {
+        self.pool.forget_leaps();
+    }
+
+    fn get(&self, cell: u32) -> Option<Occupant<'_>> {
+        self.occupant(self.grid.layout.site_of(cell))
+    }
+
+    fn put(&mut self, cell: u32, occupant: Occupant) {
+        let (tag, bot) = match occupant {
+            Occupant::Bot(bot, genome) => (self.pool.intern(genome), bot),
+            Occupant::Sinking => (Tag::SINKING, Bot::zeroed()),
+            Occupant::Resting => (Tag::RESTING, Bot::zeroed()),
+        };
+        let old = self.grid.put(cell, tag, bot);
+        self.population += u64::from(tag.is_bot());
+        if old.is_bot() {
+            self.pool.release(old);
+            self.population -= 1;
+        }
+    }
+
+    fn occupants(&self) -> impl Iterator<Item = (u32, Occupant<'_>)> {
+        self.grid.occupied().filter_map(|(cell, site)| Some((cell, self.occupant(site)?)))
+    }
+
+    fn genomes(&self) -> impl Iterator<Item = &Genome> {
+        self.pool.living()
+    }
+
+    fn population(&self) -> u64 {
+        self.population
+    }
+
+    fn ring(&self) -> Vec<u32> {
+        self.chain.ring(self.grid.layout)
+    }
+
+    fn set_ring(&mut self, ring: Vec<u32>) {
+        self.chain = Chain::new(ring, self.grid.layout);
+    }
+
+    fn tick(&mut self, habitat: &Habitat, dice: Dice) -> u64 {
+        let tick = Tick::new(habitat, dice, self.grid.begin_tick(), std::mem::take(&mut self.pool));
+        match habitat.rules.order {
+            Order::Lattice => self.sweep.play(&tick, &mut self.workers),
+            Order::Chain => self.chain.play(&tick, &mut self.workers[0].ledger),
+        }
+        self.pool = tick.end();
+
+        // Births first: a genome's last bot may have died after its child was born elsewhere.
+        self.pool.end_tick();
+        let mut turns = 0;
+        for ledger in self.workers.iter_mut().map(|worker| &mut worker.ledger) {
+            turns += std::mem::take(&mut ledger.turns);
+            self.population += ledger.births.len() as u64;
+            ledger.births.drain(..).for_each(|tag| self.pool.retain(tag));
+        }
+        for ledger in self.workers.iter_mut().map(|worker| &mut worker.ledger) {
+            self.population -= ledger.deaths.len() as u64;
+            ledger.deaths.drain(..).for_each(|tag| self.pool.release(tag));
+        }
+        turns
+    }
+}

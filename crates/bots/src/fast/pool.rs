@@ -1,0 +1,140 @@
+//! Each genome and its decoded program, stored once for all the bots that inherit it.
+//!
+//! Threads add mutants during a tick. Counting bots and freeing slots waits until the tick ends,
+//! so that no two threads write to one count.
+
+use std::cell::UnsafeCell;
+use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+use super::grid::Tag;
+use super::program::Program;
+use crate::genome::Genome;
+
+#[derive(Default)]
+pub(super) struct Pool {
+    /// By tag; the tags that are not bots have blanks, so that any tag may be looked up.
+    programs: Vec<UnsafeCell<Program>>,
+    bots: Vec<u32>,
+    free: Vec<Tag>,
+    /// How many of `free`, from its end, have been taken in this tick.
+    taken: AtomicUsize,
+    /// The genomes put in from outside since the last tick, so that equal ones share a slot.
+    interned: HashTable<Tag>,
+    hasher: DefaultHashBuilder,
+}
+
+// SAFETY: through `&Pool` only `add` writes, to a free slot that its atomic counter gave to that
+// call alone. Another thread learns the tag from the grid, after the threads have next met.
+unsafe impl Sync for Pool {}
+
+impl Pool {
+    pub fn new(cells: u32) -> Self {
+        let mut pool = Self::default();
+        // Growing means holding two copies for a moment, so ask for ample addresses now. They take
+        // no memory until they are used, and the pool can do without them.
+        let _ = pool.programs.try_reserve_exact((cells as usize / 6).min(1 << 24));
+        pool.grow();
+        pool
+    }
+
+    /// Forgets every leap, since new rules may read genomes differently.
+    pub fn forget_leaps(&mut self) {
+        for program in self.programs.iter_mut().map(UnsafeCell::get_mut) {
+            *program = Program::new(program.genome);
+        }
+    }
+
+    #[inline]
+    pub fn genome(&self, tag: Tag) -> &Genome {
+        // SAFETY: a tag in use names a slot that is not being written.
+        unsafe { &(*self.programs[tag.0 as usize].get()).genome }
+    }
+
+    pub fn living(&self) -> impl Iterator<Item = &Genome> {
+        let used = (0..).zip(&self.bots).filter(|&(_, &bots)| bots > 0);
+        used.map(|(slot, _)| self.genome(Tag(slot)))
+    }
+
+    pub fn slots(&self) -> Slots {
+        Slots(self.programs.as_ptr())
+    }
+
+    /// Stores a genome that no bot has yet, unless the pool must grow first.
+    #[inline(always)]
+    pub fn add(&self, genome: &Genome) -> Option<Tag> {
+        let tag = *self.free.iter().nth_back(self.taken.fetch_add(1, Relaxed))?;
+        // SAFETY: the slot is free, and the counter gave it to this call alone.
+        unsafe { *self.programs[tag.0 as usize].get() = Program::new(*genome) };
+        Some(tag)
+    }
+
+    /// Adds free slots, if there are none.
+    pub fn grow(&mut self) {
+        self.drop_taken();
+        if self.free.is_empty() {
+            let old = self.bots.len();
+            let new = old + (old / 16).max(256);
+            let blank = Genome::new(&[], 0).expect("0 is a gene");
+            self.programs.resize_with(new, || Program::new(blank).into());
+            self.bots.resize(new, 0);
+            self.free.extend((old as u32..new as u32).rev().map(Tag).filter(|tag| tag.is_bot()));
+        }
+    }
+
+    /// The slot of a genome for one more bot, between ticks.
+    pub fn intern(&mut self, genome: &Genome) -> Tag {
+        let hash = self.hasher.hash_one(genome);
+        let is_it = |&tag: &Tag| self.bots[tag.0 as usize] > 0 && self.genome(tag) == genome;
+        let tag = self.interned.find(hash, is_it).copied().unwrap_or_else(|| {
+            self.grow();
+            let tag = self.add(genome).expect("the pool has just grown");
+            self.drop_taken();
+            let mut interned = std::mem::take(&mut self.interned);
+            interned.insert_unique(hash, tag, |&tag| self.hasher.hash_one(self.genome(tag)));
+            self.interned = interned;
+            tag
+        });
+        self.retain(tag);
+        tag
+    }
+
+    pub fn end_tick(&mut self) {
+        self.drop_taken();
+        self.interned = HashTable::new();
+    }
+
+    pub fn retain(&mut self, tag: Tag) {
+        self.bots[tag.0 as usize] += 1;
+    }
+
+    pub fn release(&mut self, tag: Tag) {
+        let bots = &mut self.bots[tag.0 as usize];
+        *bots -= 1;
+        if *bots == 0 {
+            self.free.push(tag);
+        }
+    }
+
+    fn drop_taken(&mut self) {
+        let taken = std::mem::take(self.taken.get_mut());
+        self.free.truncate(self.free.len().saturating_sub(taken));
+    }
+}
+
+/// The pool's programs, to be read without bounds checks.
+#[derive(Clone, Copy)]
+pub(super) struct Slots(*const UnsafeCell<Program>);
+
+impl Slots {
+    /// # Safety
+    ///
+    /// The tag is from the grid, and the pool has not grown since [`Pool::slots`].
+    #[inline(always)]
+    pub unsafe fn program<'a>(self, tag: Tag) -> &'a Program {
+        // SAFETY: the caller's.
+        unsafe { &*(*self.0.add(tag.0 as usize)).get() }
+    }
+}

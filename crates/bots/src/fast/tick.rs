@@ -1,0 +1,82 @@
+//! What threads share during a tick, and what each keeps to itself.
+
+use std::sync::{RwLock, RwLockReadGuard};
+
+use fearless_simd::Level;
+
+use super::grid::{Cells, Site, Tag};
+use super::pool::Pool;
+use super::window::Frame;
+use crate::dice::Dice;
+use crate::genome::Genome;
+use crate::habitat::{Direction, Habitat};
+
+pub(super) struct Tick<'a> {
+    pub level: Level,
+    pub habitat: &'a Habitat,
+    pub dice: Dice,
+    pub cells: Cells<'a>,
+    steps: [i32; 8],
+    /// Written only to make it grow.
+    pool: RwLock<Pool>,
+}
+
+/// What one thread's turns have done in a tick, beyond changing cells.
+#[derive(Default)]
+pub(super) struct Ledger {
+    pub turns: u64,
+    pub births: Vec<Tag>,
+    pub deaths: Vec<Tag>,
+    /// Children that carry their parent's tag until [`Player::store_mutants`].
+    pub mutants: Vec<(Site, Genome)>,
+}
+
+/// One thread's hold on a tick.
+pub(super) struct Player<'a> {
+    pub frame: Frame<'a>,
+    pub ledger: &'a mut Ledger,
+    lock: &'a RwLock<Pool>,
+    pool: Option<RwLockReadGuard<'a, Pool>>,
+}
+
+const UNPOISONED: &str = "no thread has panicked";
+
+impl<'a> Tick<'a> {
+    pub fn new(habitat: &'a Habitat, dice: Dice, cells: Cells<'a>, pool: Pool) -> Self {
+        let steps = std::array::from_fn(|way| cells.layout.step(Direction::new(way as u8)));
+        Self { level: Level::new(), habitat, dice, cells, steps, pool: pool.into() }
+    }
+
+    pub fn player<'p>(&'p self, ledger: &'p mut Ledger) -> Player<'p> {
+        let Self { habitat, dice, cells, ref steps, .. } = *self;
+        let pool = self.pool.read().expect(UNPOISONED);
+        let allowance = habitat.rules.genome_commands_per_turn;
+        let (strata, slots) = (&habitat.strata[..], pool.slots());
+        let frame = Frame { habitat, strata, allowance, dice, cells, steps, slots };
+        Player { frame, ledger, lock: &self.pool, pool: Some(pool) }
+    }
+
+    /// Gives the pool back.
+    pub fn end(self) -> Pool {
+        self.pool.into_inner().expect(UNPOISONED)
+    }
+}
+
+impl Player<'_> {
+    /// Gives mutant children their own genomes. It must be called before any turn can see them,
+    /// and outdates copies of the frame.
+    pub fn store_mutants(&mut self) {
+        while let Some(&(site, ref genome)) = self.ledger.mutants.last() {
+            if let Some(tag) = self.pool.as_ref().and_then(|pool| pool.add(genome)) {
+                // SAFETY: the child's cell is still this thread's.
+                unsafe { self.frame.cells.retag(site, Tag::FIRST_BOT, tag) };
+                self.ledger.births.push(tag);
+                self.ledger.mutants.pop();
+            } else {
+                self.pool = None;
+                self.lock.write().expect(UNPOISONED).grow();
+                self.frame.slots = self.pool.insert(self.lock.read().expect(UNPOISONED)).slots();
+            }
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! A pond of bots whose genomes are programs, evolving by natural selection alone.
+//!
+//! ```
+//! use pondlife_bots::{Settings, World};
+//!
+//! let mut settings = Settings::built_in("pond")?;
+//! settings.set("mutation.rate", "0.5")?;
+//! let mut world: World = World::new(settings, 1)?;
+//! for _ in 0..100 {
+//!     world.step();
+//! }
+//! assert!(world.population() > 1);
+//! # anyhow::Ok(())
+//! ```
+//!
+//! A run is a pure function of its settings, its seed and its logged interventions.
+
+mod bot;
+mod commands;
+mod dice;
+mod diet;
+mod engine;
+mod fast;
+mod genome;
+mod habitat;
+mod lattice;
+mod plain;
+mod save;
+mod settings;
+mod source;
+mod turn;
+mod world;
+
+pub use bot::{Bot, Occupant, Vitals};
+pub use commands::{Command, Origin, Parameters};
+pub use diet::Food;
+pub use engine::Engine;
+pub use fast::Fast;
+pub use genome::{GENES, Genome};
+pub use habitat::{Direction, Habitat, Size, Stratum};
+pub use plain::Plain;
+pub use settings::{BUILT_IN, Change, Fraction, Order, Rules, Settings};
+pub use source::{Source, fresh_seed};
+pub use world::World;

@@ -1,0 +1,326 @@
+//! The plain engine: the rules with no tricks, which tests and benchmarks hold the fast one to.
+//!
+//! Each cell holds its bot and its whole genome, and each turn interprets one command at a time.
+
+use anyhow::{Context, Result};
+
+use crate::bot::{Bot, Occupant, Past, Vitals};
+use crate::dice::Dice;
+use crate::engine::Engine;
+use crate::genome::Genome;
+use crate::habitat::{Direction, Habitat, Size, Stratum};
+use crate::lattice::Side;
+use crate::settings::Order;
+use crate::turn::{self, Sight, Window};
+
+/// The obviously right twin of [`Fast`](crate::Fast).
+#[derive(Clone)]
+pub struct Plain {
+    size: Size,
+    cells: Vec<Cell>,
+    /// A cell and the serial number of what was in it, which tells if that has been eaten since.
+    ring: Vec<(u32, u64)>,
+    serials: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Cell {
+    content: Content,
+    serial: u64,
+    /// The last tick in which the content acted, or was born.
+    acted: u64,
+}
+
+#[derive(Clone, Copy)]
+enum Content {
+    Empty,
+    Bot(Bot, Genome),
+    Sinking,
+    Resting,
+}
+
+impl Plain {
+    fn lattice_tick(&mut self, habitat: &Habitat, dice: Dice) -> u64 {
+        let (rows, columns) = (Side::rows(self.size), Side::columns(self.size));
+        let mut turns = 0;
+        for &row_class in &rows.order(dice, 0)[..rows.classes()] {
+            for y in rows.lines(row_class) {
+                for &column_class in &columns.order(dice, y)[..columns.classes()] {
+                    for x in columns.lines(column_class) {
+                        turns += u64::from(self.view(habitat, dice, (x, y)).play());
+                    }
+                }
+            }
+        }
+        turns
+    }
+
+    fn chain_tick(&mut self, habitat: &Habitat, dice: Dice) -> u64 {
+        let mut turns = 0;
+        let next = Vec::with_capacity(self.ring.len());
+        for (cell, serial) in std::mem::replace(&mut self.ring, next) {
+            if self.is_in_ring(cell, serial) {
+                let mut view = self.view(habitat, dice, self.size.place(cell));
+                turns += u64::from(view.play());
+                let (child, now) = (view.child, view.now);
+                self.ring.extend(child.map(|child| (child as u32, self.cells[child].serial)));
+                self.ring.push((now as u32, serial));
+            }
+        }
+        turns
+    }
+
+    fn is_in_ring(&self, cell: u32, serial: u64) -> bool {
+        let cell = &self.cells[cell as usize];
+        cell.serial == serial && matches!(cell.content, Content::Bot(..) | Content::Sinking)
+    }
+
+    #[inline(always)]
+    fn view<'a>(&'a mut self, habitat: &'a Habitat, dice: Dice, place: (u32, u32)) -> View<'a> {
+        let now = self.size.cell(place.0, place.1) as usize;
+        View { pond: self, habitat, dice, place, now, child: None }
+    }
+
+    fn fill(&mut self, cell: usize, content: Content, acted: u64) {
+        self.serials += 1;
+        self.cells[cell] = Cell { content, serial: self.serials, acted };
+    }
+}
+
+impl Engine for Plain {
+    fn new(habitat: &Habitat) -> Result<Self> {
+        let (size, mut cells) = (habitat.size, Vec::new());
+        cells.try_reserve_exact(size.area() as usize).context("too little memory for the world")?;
+        cells.resize(size.area() as usize, Cell { content: Content::Empty, serial: 0, acted: 0 });
+        Ok(Self { size, cells, ring: Vec::new(), serials: 0 })
+    }
+
+    fn adopt(&mut self, _: &Habitat) {}
+
+    fn get(&self, cell: u32) -> Option<Occupant<'_>> {
+        match &self.cells[cell as usize].content {
+            Content::Empty => None,
+            Content::Bot(bot, genome) => Some(Occupant::Bot(*bot, genome)),
+            Content::Sinking => Some(Occupant::Sinking),
+            Content::Resting => Some(Occupant::Resting),
+        }
+    }
+
+    fn put(&mut self, cell: u32, occupant: Occupant) {
+        if self.get(cell).is_none() {
+            self.fill(cell as usize, Content::Empty, 0);
+        }
+        self.cells[cell as usize].content = match occupant {
+            Occupant::Bot(bot, genome) => Content::Bot(bot, *genome),
+            Occupant::Sinking => Content::Sinking,
+            Occupant::Resting => Content::Resting,
+        };
+    }
+
+    fn occupants(&self) -> impl Iterator<Item = (u32, Occupant<'_>)> {
+        (0..self.size.area()).filter_map(|cell| Some((cell, self.get(cell)?)))
+    }
+
+    fn genomes(&self) -> impl Iterator<Item = &Genome> {
+        self.cells.iter().filter_map(|cell| match &cell.content {
+            Content::Bot(_, genome) => Some(genome),
+            _ => None,
+        })
+    }
+
+    fn population(&self) -> u64 {
+        self.genomes().count() as u64
+    }
+
+    fn ring(&self) -> Vec<u32> {
+        let members = self.ring.iter().filter(|&&(cell, serial)| self.is_in_ring(cell, serial));
+        members.map(|&(cell, _)| cell).collect()
+    }
+
+    fn set_ring(&mut self, ring: Vec<u32>) {
+        self.ring = ring.into_iter().map(|cell| (cell, self.cells[cell as usize].serial)).collect();
+    }
+
+    fn tick(&mut self, habitat: &Habitat, dice: Dice) -> u64 {
+        match habitat.rules.order {
+            Order::Lattice => self.lattice_tick(habitat, dice),
+            Order::Chain => self.chain_tick(habitat, dice),
+        }
+    }
+}
+
+/// One cell's turn.
+struct View<'a> {
+    pond: &'a mut Plain,
+    habitat: &'a Habitat,
+    dice: Dice,
+    place: (u32, u32),
+    /// Where the one whose turn it is has got to.
+    now: usize,
+    child: Option<usize>,
+}
+
+impl View<'_> {
+    /// Plays the turn, if the cell has one to play, and says whether it was a bot's.
+    #[inline(always)]
+    fn play(&mut self) -> bool {
+        let cell = &mut self.pond.cells[self.now];
+        let is_bot = match cell.content {
+            Content::Bot(..) => true,
+            Content::Sinking => false,
+            Content::Empty | Content::Resting => return false,
+        };
+        if std::mem::replace(&mut cell.acted, self.dice.tick()) == self.dice.tick() {
+            return false;
+        }
+        if !is_bot {
+            turn::sink(self);
+            return false;
+        }
+        if turn::open(self) {
+            let rules = self.rules();
+            for _ in 0..rules.genome_commands_per_turn {
+                let command = rules.commands[usize::from(self.gene(0))];
+                command.execute(self);
+                if command.ends_turn() {
+                    break;
+                }
+            }
+        }
+        turn::close(self);
+        true
+    }
+
+    /// The index of a neighbouring cell, or `None` for a wall.
+    #[inline(always)]
+    fn index(&self, direction: Direction) -> Option<usize> {
+        let (x, y) = self.pond.size.neighbour(self.place, direction)?;
+        Some(self.pond.size.cell(x, y) as usize)
+    }
+
+    #[inline(always)]
+    fn inside(&self, direction: Direction) -> usize {
+        self.index(direction).expect("nothing is done to a wall")
+    }
+
+    #[inline(always)]
+    fn actor(&self) -> (&Bot, &Genome) {
+        let Content::Bot(bot, genome) = &self.pond.cells[self.now].content else { unreachable!() };
+        (bot, genome)
+    }
+
+    #[inline(always)]
+    fn bot(&mut self, index: usize) -> &mut Bot {
+        let Content::Bot(bot, _) = &mut self.pond.cells[index].content else { unreachable!() };
+        bot
+    }
+}
+
+impl<'a> Window<'a> for View<'a> {
+    fn habitat(&self) -> &'a Habitat {
+        self.habitat
+    }
+
+    fn dice(&self) -> Dice {
+        self.dice
+    }
+
+    fn cell(&self) -> u32 {
+        self.pond.size.cell(self.place.0, self.place.1)
+    }
+
+    fn row(&self) -> u32 {
+        self.place.1
+    }
+
+    fn stratum(&self) -> Stratum {
+        self.habitat.strata[self.place.1 as usize]
+    }
+
+    #[inline(always)]
+    fn pointer(&self) -> u8 {
+        self.actor().0.vitals.pointer
+    }
+
+    #[inline(always)]
+    fn point(&mut self, pointer: u8) {
+        self.me().pointer = pointer;
+    }
+
+    #[inline(always)]
+    fn facing(&self) -> u8 {
+        self.actor().0.vitals.facing
+    }
+
+    #[inline(always)]
+    fn face(&mut self, direction: Direction) {
+        self.me().facing = direction.number();
+    }
+
+    #[inline(always)]
+    fn me(&mut self) -> &mut Vitals {
+        &mut self.bot(self.now).vitals
+    }
+
+    #[inline(always)]
+    fn past(&mut self) -> &mut Past {
+        &mut self.bot(self.now).past
+    }
+
+    #[inline(always)]
+    fn genome(&self) -> &Genome {
+        self.actor().1
+    }
+
+    #[inline(always)]
+    fn see(&self, direction: Direction) -> Sight {
+        let Some(index) = self.index(direction) else { return Sight::Wall };
+        match &self.pond.cells[index].content {
+            Content::Empty => Sight::Empty,
+            Content::Sinking | Content::Resting => Sight::Organic,
+            Content::Bot(_, genome) if self.rules().are_kin(genome, self.genome()) => Sight::Kin,
+            Content::Bot(..) => Sight::Stranger,
+        }
+    }
+
+    #[inline(always)]
+    fn is_empty(&self, direction: Direction) -> bool {
+        self.index(direction).is_some_and(|i| matches!(self.pond.cells[i].content, Content::Empty))
+    }
+
+    #[inline(always)]
+    fn neighbour(&mut self, direction: Direction) -> &mut Vitals {
+        &mut self.bot(self.inside(direction)).vitals
+    }
+
+    #[inline(always)]
+    fn neighbours_past(&mut self, direction: Direction) -> &mut Past {
+        &mut self.bot(self.inside(direction)).past
+    }
+
+    fn travel(&mut self, direction: Direction) {
+        let to = self.inside(direction);
+        self.pond.cells[to] = self.pond.cells[self.now];
+        self.pond.cells[self.now].content = Content::Empty;
+        self.now = to;
+    }
+
+    fn consume(&mut self, direction: Direction) {
+        let index = self.inside(direction);
+        self.pond.cells[index].content = Content::Empty;
+    }
+
+    fn spawn(&mut self, direction: Direction, child: Bot, mutant: Option<Genome>) {
+        let (index, genome) = (self.inside(direction), mutant.unwrap_or(*self.genome()));
+        self.pond.fill(index, Content::Bot(child, genome), self.dice.tick());
+        self.child = Some(index);
+    }
+
+    fn die(&mut self) {
+        self.pond.cells[self.now].content = Content::Sinking;
+    }
+
+    fn rest(&mut self) {
+        self.pond.cells[self.now].content = Content::Resting;
+    }
+}

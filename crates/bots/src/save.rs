@@ -1,0 +1,191 @@
+//! The `.pond` file: a whole run, ready to go on. `docs/files.md` gives the layout.
+
+use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
+
+use anyhow::{Context, Result, bail, ensure};
+use hashbrown::HashMap;
+use pondlife_io::grouped;
+use xxhash_rust::xxh3::Xxh3Default;
+
+use crate::bot::{Bot, Occupant};
+use crate::engine::Engine;
+use crate::genome::{GENES, Genome};
+use crate::settings::{Event, Order, Settings};
+use crate::world::{History, World};
+
+/// The first bytes of a save. The high first byte keeps it from passing for text.
+pub(crate) const MAGIC: &[u8; 8] = b"\x89POND\r\n\n";
+const FORMAT_VERSION: u32 = 1;
+/// Raised whenever the same settings and seed would give another history.
+const RULES_VERSION: u32 = 1;
+const HEADER_BYTES: u64 = 16;
+const CHECKSUM_BYTES: u64 = 8;
+/// The limit on the settings, and on the log of interventions.
+const MAX_TEXT_BYTES: u32 = 64 << 20;
+
+/// What starts each record of the cells.
+const END: u8 = 0;
+const SINKING: u8 = 1;
+const RESTING: u8 = 2;
+const BOT_WITH_NEW_GENOME: u8 = 3;
+const BOT_WITH_KNOWN_GENOME: u8 = 4;
+
+impl<E: Engine> World<E> {
+    /// Writes the settings, the interventions and all state.
+    pub fn save(&self, file: impl Write) -> Result<()> {
+        let mut file = Checksummed { inner: file, hasher: Xxh3Default::new() };
+        file.write_all(MAGIC)?;
+        file.write_all(&[FORMAT_VERSION, RULES_VERSION].map(u32::to_le_bytes).concat())?;
+        let mut body = BufWriter::with_capacity(1 << 16, zstd::Encoder::new(file, 1)?);
+        self.write_body(&mut body)?;
+        let mut file = body.into_inner().map_err(io::Error::from)?.finish()?;
+        Ok(file.inner.write_all(&file.hasher.digest().to_le_bytes())?)
+    }
+
+    /// Reads what [`Self::save`] wrote. Nothing is believed before the checksum has passed.
+    pub fn load(mut file: impl Read + Seek) -> Result<Self> {
+        const DAMAGED: &str = "the save is cut short or has been altered; use another copy";
+        let length = file.seek(io::SeekFrom::End(0))?;
+        file.rewind()?;
+        ensure!(length >= HEADER_BYTES + CHECKSUM_BYTES, DAMAGED);
+        let mut summed = Checksummed { inner: io::sink(), hasher: Xxh3Default::new() };
+        io::copy(&mut file.by_ref().take(length - CHECKSUM_BYTES), &mut summed)?;
+        let is_whole = summed.hasher.digest() == u64::from_le_bytes(bytes(&mut file)?);
+        file.rewind()?;
+        ensure!(
+            &bytes(&mut file)? == MAGIC,
+            "this is not a pondlife save, or its start is damaged"
+        );
+        ensure!(is_whole, DAMAGED);
+        for (what, known) in [("format", FORMAT_VERSION), ("rules", RULES_VERSION)] {
+            let version = word(&mut file)?;
+            ensure!(
+                version == known,
+                "the save has {what} version {version}, and this pondlife knows version {known}; \
+                 upgrade pondlife to open it"
+            );
+        }
+        let body = zstd::Decoder::new(file)?.single_frame();
+        Self::read_body(&mut BufReader::with_capacity(1 << 16, body))
+    }
+
+    fn write_body(&self, body: &mut impl Write) -> Result<()> {
+        let History { settings, seed, interventions } = &self.history;
+        body.write_all(&[*seed, self.tick].map(u64::to_le_bytes).concat())?;
+        for text in [settings.to_toml(), Event::write_all(interventions)] {
+            ensure!(
+                text.len() <= MAX_TEXT_BYTES as usize,
+                "the run's settings are too long to save"
+            );
+            body.write_all(&(text.len() as u32).to_le_bytes())?;
+            body.write_all(text.as_bytes())?;
+        }
+        let (mut numbers, mut next_cell) = (HashMap::new(), 0);
+        for (cell, occupant) in self.occupants() {
+            let gap = (cell - std::mem::replace(&mut next_cell, cell + 1)).to_le_bytes();
+            let mut record = |kind: u8, parts: &[&[u8]]| {
+                [&[kind], &gap[..]].iter().chain(parts).try_for_each(|part| body.write_all(part))
+            };
+            match occupant {
+                Occupant::Sinking => record(SINKING, &[])?,
+                Occupant::Resting => record(RESTING, &[])?,
+                Occupant::Bot(bot, genome) => {
+                    let (state, unused) = (bot.to_bytes(), numbers.len() as u32);
+                    match *numbers.entry(genome).or_insert(unused) {
+                        new if new == unused => {
+                            record(BOT_WITH_NEW_GENOME, &[&state, genome.genes()])?
+                        }
+                        known => record(BOT_WITH_KNOWN_GENOME, &[&state, &known.to_le_bytes()])?,
+                    }
+                }
+            }
+        }
+        body.write_all(&[END])?;
+        Ok(self.ring().iter().try_for_each(|cell| body.write_all(&cell.to_le_bytes()))?)
+    }
+
+    fn read_body(body: &mut impl Read) -> Result<Self> {
+        let (seed, tick) = (u64::from_le_bytes(bytes(body)?), u64::from_le_bytes(bytes(body)?));
+        ensure!(i64::try_from(tick).is_ok(), "the save is at an impossible tick");
+        let settings = Settings::parse(&text(body)?).context("in the save's settings")?;
+        let interventions =
+            Event::parse_all(&text(body)?).context("in the save's interventions")?;
+        let mut world = Self::empty_at(History { settings, seed, interventions }, tick)?;
+
+        // A genome is found again through the first cell that had it.
+        let (mut first_cells, mut next_cell, mut actors) = (Vec::new(), 0u32, 0);
+        while let [kind @ 1..=u8::MAX] = bytes(body)? {
+            let cell = next_cell.saturating_add(word(body)?);
+            let genome;
+            let occupant = match kind {
+                SINKING => Occupant::Sinking,
+                RESTING => Occupant::Resting,
+                BOT_WITH_NEW_GENOME => {
+                    let bot = Bot::from_bytes(bytes(body)?);
+                    genome =
+                        Genome::new(&bytes::<GENES>(body)?, 0).context("a genome is invalid")?;
+                    first_cells.push(cell);
+                    Occupant::Bot(bot, &genome)
+                }
+                BOT_WITH_KNOWN_GENOME => {
+                    let bot = Bot::from_bytes(bytes(body)?);
+                    let first = first_cells.get(word(body)? as usize).and_then(|&c| world.get(c));
+                    let Some(Occupant::Bot(_, known)) = first else { bail!("a genome is missing") };
+                    genome = *known;
+                    Occupant::Bot(bot, &genome)
+                }
+                _ => bail!("the save has a cell of unknown kind {kind}"),
+            };
+            world.place(cell, occupant)?;
+            actors += usize::from(occupant != Occupant::Resting);
+            next_cell = cell + 1;
+        }
+
+        if world.habitat().rules.order == Order::Chain {
+            let ring = (0..actors).map(|_| word(body)).collect::<Result<Vec<_>>>()?;
+            let mut sorted = ring.clone();
+            sorted.sort_unstable();
+            ensure!(
+                sorted.into_iter().eq(world.actors()),
+                "the save's ring does not match its bots"
+            );
+            world.engine.set_ring(ring);
+        }
+        Ok(world)
+    }
+}
+
+#[inline]
+fn bytes<const N: usize>(reader: &mut impl Read) -> Result<[u8; N]> {
+    let mut bytes = [0; N];
+    reader.read_exact(&mut bytes).context("the save's contents are incomplete")?;
+    Ok(bytes)
+}
+
+#[inline]
+fn word(reader: &mut impl Read) -> Result<u32> {
+    bytes(reader).map(u32::from_le_bytes)
+}
+
+fn text(reader: &mut impl Read) -> Result<String> {
+    let length = word(reader)?;
+    ensure!(length <= MAX_TEXT_BYTES, "the save claims {} bytes of settings", grouped(length));
+    Ok(io::read_to_string(reader.take(length.into()))?)
+}
+
+struct Checksummed<W> {
+    inner: W,
+    hasher: Xxh3Default,
+}
+
+impl<W: Write> Write for Checksummed<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.inner.write(bytes)?;
+        self.hasher.update(&bytes[..written]);
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner.flush()
+    }
+}

@@ -1,0 +1,152 @@
+//! World files: everything that defines a world but its seed.
+//!
+//! A file, `--set` and an event all name a setting by one dotted key and go through one check.
+
+mod event;
+mod founder;
+mod fraction;
+mod rules;
+mod show;
+mod value;
+
+use anyhow::{Context, Result, anyhow, bail};
+use pondlife_io::choose;
+use toml_edit::{Document, Item, Table, Value};
+
+pub use event::Change;
+pub(crate) use event::{Action, Event};
+pub(crate) use founder::{Founder, Placing};
+pub use fraction::Fraction;
+pub(crate) use rules::MAX_AMOUNT;
+pub use rules::{Order, Rules};
+use value::{Located, blocks, integer, single, text, walk};
+
+use crate::commands::Command;
+use crate::habitat::Size;
+
+/// The built-in worlds: each name, and its file.
+pub const BUILT_IN: &[(&str, &str)] = &[
+    ("pond", POND),
+    ("classic", include_str!("../../worlds/classic.toml")),
+    ("sunlit", include_str!("../../worlds/sunlit.toml")),
+];
+
+/// Holds every setting's default and explanation.
+const POND: &str = include_str!("../../worlds/pond.toml");
+
+/// The keys that are settled once a world has started.
+const STARTING_KEYS: &[&str] = &["base", "description", "width", "height", "founders", "events"];
+
+/// A world before it has started.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    description: String,
+    width: u32,
+    height: u32,
+    pub(crate) rules: Rules,
+    pub(crate) founders: Vec<Founder>,
+    /// In order of tick.
+    pub(crate) events: Vec<Event>,
+}
+
+impl Settings {
+    /// One of the [`BUILT_IN`] worlds.
+    pub fn built_in(name: &str) -> Result<Self> {
+        match choose("built-in world", name, BUILT_IN, |(name, _)| name)? {
+            ("pond", file) => Self::read(file, |_| Ok(Self::blank())),
+            (_, file) => Self::parse(file),
+        }
+    }
+
+    /// Reads the text of a world file.
+    pub fn parse(file: &str) -> Result<Self> {
+        Self::read(file, |table| {
+            let mut base = match table.get("base") {
+                Some(base) => single("base", base)
+                    .and_then(|name| Self::built_in(text(name).context("base")?))
+                    .map_err(|error| Located::at(base.span(), error))?,
+                None if table.is_empty() => {
+                    bail!("it has no settings; start from `world show pond`")
+                }
+                None => Self::built_in("pond")?,
+            };
+            // With no base to amend, the file's table is the whole table.
+            if table.contains_key("commands") && !table.contains_key("base") {
+                base.rules.commands.fill(Command::Jump);
+            }
+            base.description.clear();
+            Ok(base)
+        })
+    }
+
+    /// Changes one setting. The value is TOML, but text needs no quotes.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        let table = Table::from_iter([(key, typed_value(value))]);
+        walk(&table, &mut |key, item| self.set_item(key, item))
+    }
+
+    /// Changes the width and height.
+    pub fn resize(&mut self, size: Size) {
+        (self.width, self.height) = (size.width(), size.height());
+    }
+
+    /// The width and height, if together they are within the limit.
+    pub fn size(&self) -> Result<Size> {
+        Size::new(self.width.into(), self.height.into())
+    }
+
+    /// One line about the world.
+    pub fn description(&self) -> &str {
+        &self.description
+    }
+
+    fn blank() -> Self {
+        let (description, founders, events) = Default::default();
+        Self { description, width: 0, height: 0, rules: Rules::blank(), founders, events }
+    }
+
+    fn read(file: &str, base: impl FnOnce(&Table) -> Result<Self>) -> Result<Self> {
+        let read = || {
+            let document = Document::parse(file).map_err(|error| {
+                Located::at(error.span(), anyhow!("this is not valid TOML: {}", error.message()))
+            })?;
+            let mut settings = base(&document)?;
+            walk(document.as_table(), &mut |key, item| match key {
+                "base" => Ok(()),
+                _ => settings.set_item(key, item),
+            })?;
+            Ok(settings)
+        };
+        read().map_err(|error| Located::explain(error, file))
+    }
+
+    fn set_item(&mut self, key: &str, item: &Item) -> Result<()> {
+        let value = single(key, item);
+        let side = |value| integer(value, Size::MIN_SIDE..=Size::MAX_SIDE).context(key.to_owned());
+        match key.split_once('.').map_or(key, |(table, _)| table) {
+            list @ ("founders" | "events") if list != key => {
+                bail!(
+                    "{list} are a list: write [[{list}]] in a file, or {list}=[{{…}}] after --set"
+                )
+            }
+            "founders" => self.founders = blocks(key, item, Founder::read)?,
+            "events" => self.events = Event::read_all(item)?,
+            _ => match key {
+                "base" => bail!("only a world file can name a `base`"),
+                "description" => self.description = text(value?).context("description")?.to_owned(),
+                "width" => self.width = side(value?)?,
+                "height" => self.height = side(value?)?,
+                _ => self.rules.set(key, value?)?,
+            },
+        }
+        Ok(())
+    }
+}
+
+/// A value from the command line: TOML, else a count or a decimal such as `2^10` or `.5`, else text.
+fn typed_value(text: &str) -> Value {
+    let text = text.trim();
+    let count = || pondlife_io::parse_count::<i64>(text).ok().map(Value::from);
+    let decimal = || text.parse::<f64>().ok().map(Value::from);
+    text.parse().ok().or_else(count).or_else(decimal).unwrap_or_else(|| text.into())
+}

@@ -1,0 +1,157 @@
+//! One turn, as both engines and both orders play it.
+//!
+//! A bot's turn is [`open`], then commands until one ends it or the allowance is used, then
+//! [`close`]. It sees the world only through a [`Window`], which is why distant turns are
+//! independent.
+
+use crate::bot::{Bot, Past, Vitals};
+use crate::dice::{Dice, Purpose};
+use crate::diet::{Food, Streak};
+use crate::genome::Genome;
+use crate::habitat::{Direction, Habitat, Stratum};
+use crate::settings::Rules;
+
+/// The 3 × 3 cells around where a turn starts.
+///
+/// Every birth passes through [`Self::spawn`], and every death through [`Self::consume`] or
+/// [`Self::die`]. Nothing looks around after [`Self::travel`].
+pub(crate) trait Window<'h> {
+    fn habitat(&self) -> &'h Habitat;
+    fn dice(&self) -> Dice;
+    /// The number of the middle cell.
+    fn cell(&self) -> u32;
+    fn row(&self) -> u32;
+    fn stratum(&self) -> Stratum;
+
+    fn pointer(&self) -> u8;
+    fn point(&mut self, pointer: u8);
+    fn facing(&self) -> u8;
+    fn face(&mut self, direction: Direction);
+
+    /// The bot whose turn it is, wherever it has moved. Its pointer and facing may be stale.
+    fn me(&mut self) -> &mut Vitals;
+    fn past(&mut self) -> &mut Past;
+    fn genome(&self) -> &Genome;
+    /// What is in the direction that the running command aims at.
+    fn see(&self, direction: Direction) -> Sight;
+    /// Whether a neighbouring cell is empty.
+    fn is_empty(&self, direction: Direction) -> bool;
+    /// The bot that was seen there.
+    fn neighbour(&mut self, direction: Direction) -> &mut Vitals;
+    fn neighbours_past(&mut self, direction: Direction) -> &mut Past;
+
+    /// Moves the bot or the sinking matter to an empty cell.
+    fn travel(&mut self, direction: Direction);
+    /// Removes the bot or organic matter that was seen there.
+    fn consume(&mut self, direction: Direction);
+    /// Puts a child in an empty cell, with the parent's genome unless it is a `mutant`.
+    fn spawn(&mut self, direction: Direction, child: Bot, mutant: Option<Genome>);
+    /// Turns the bot into sinking matter.
+    fn die(&mut self);
+    /// Turns the sinking matter into resting matter.
+    fn rest(&mut self);
+
+    #[inline(always)]
+    fn rules(&self) -> &'h Rules {
+        &self.habitat().rules
+    }
+
+    /// Changes the energy by `gain`, up to the cap. Diet and colour note a gain but not a loss.
+    #[inline(always)]
+    fn feed(&mut self, food: Food, gain: i32) {
+        let max = self.rules().energy_max;
+        let me = self.me();
+        me.energy = (i32::from(me.energy) + gain).min(max.into()) as i16;
+        if let Some(ended) = me.streak.extend(food, gain.max(0) as u32) {
+            self.past().diet = self.past().diet.after(ended);
+        }
+    }
+
+    /// The number `offset` cells after the pointer.
+    #[inline(always)]
+    fn gene(&self, offset: u8) -> u8 {
+        self.genome().at(usize::from(self.pointer()) + usize::from(offset))
+    }
+}
+
+/// What is in a direction. Its number is the branch that it picks, less 2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub(crate) enum Sight {
+    Empty,
+    Wall,
+    Organic,
+    Stranger,
+    Kin,
+}
+
+impl Sight {
+    #[inline(always)]
+    pub(crate) fn is_bot(self) -> bool {
+        matches!(self, Self::Stranger | Self::Kin)
+    }
+}
+
+/// Starts a bot's turn, and says whether it gets to run commands.
+#[inline(always)]
+pub(crate) fn open<'h>(window: &mut impl Window<'h>) -> bool {
+    let (rules, stratum) = (window.rules(), window.stratum());
+    let runs_commands = is_ordinary(window);
+    let me = window.me();
+    if me.energy >= rules.energy_max {
+        bud(window);
+    } else {
+        me.energy -= rules.energy_upkeep;
+        me.minerals = (me.minerals + stratum.minerals).min(rules.minerals_max);
+    }
+    runs_commands
+}
+
+/// Whether the bot is neither so full that it must bud, nor about to starve.
+#[inline(always)]
+pub(crate) fn is_ordinary<'h>(window: &mut impl Window<'h>) -> bool {
+    let (rules, energy) = (window.rules(), window.me().energy);
+    rules.energy_upkeep < energy && energy < rules.energy_max
+}
+
+/// Ends a bot's turn.
+#[inline(always)]
+pub(crate) fn close<'h>(window: &mut impl Window<'h>) {
+    if window.me().energy <= 0 {
+        window.die();
+    }
+}
+
+/// The whole turn of a piece of sinking matter.
+#[inline(always)]
+pub(crate) fn sink<'h>(window: &mut impl Window<'h>) {
+    if window.is_empty(Direction::DOWN) { window.travel(Direction::DOWN) } else { window.rest() }
+}
+
+/// Splits off a child, or else leaves the bot with no energy.
+#[inline(always)]
+pub(crate) fn bud<'h>(window: &mut impl Window<'h>) {
+    let (rules, dice, cell) = (window.rules(), window.dice(), window.cell());
+    let parent = *window.me();
+    let energy = parent.energy - rules.bud_cost;
+    let room = Direction::clockwise_from(window.facing()).find(|&way| window.is_empty(way));
+    let Some(direction) = room.filter(|_| energy >= rules.bud_least) else {
+        window.me().energy = 0;
+        return;
+    };
+    let (given, kept) = (rules.bud_child_share, rules.bud_child_share.rest());
+    let vitals = Vitals {
+        energy: given.of(energy).clamp(1, rules.energy_max),
+        minerals: given.of(parent.minerals),
+        pointer: 0,
+        facing: Direction::new(dice.roll(cell, Purpose::ChildFacing, 0) as u8).number(),
+        streak: Streak(0),
+    };
+    let diet = window.past().diet.after(parent.streak).inherited();
+    let child = Bot { vitals, past: Past { diet, born: dice.tick() as u32 } };
+    let mutant = (rules.mutation_rate.happens(dice.roll(cell, Purpose::IsMutant, 0)))
+        .then(|| window.genome().mutated(rules.mutation_changes, dice, cell, Purpose::Mutation));
+    let me = window.me();
+    (me.energy, me.minerals) = (kept.of(energy).min(rules.energy_max), kept.of(parent.minerals));
+    window.spawn(direction, child, mutant);
+}

@@ -1,0 +1,309 @@
+//! A running world: its settings, its history of interventions, and an engine with its cells.
+
+use anyhow::{Result, ensure};
+use pondlife_io::grouped;
+use xxhash_rust::xxh3::Xxh3Default;
+
+use crate::bot::Occupant;
+use crate::dice::{Dice, Purpose};
+use crate::engine::Engine;
+use crate::fast::Fast;
+use crate::genome::Genome;
+use crate::habitat::{Habitat, Size};
+use crate::settings::{Action, Change, Event, Order, Placing, Settings};
+
+/// A pond at some tick. The fast engine shares its work among the current `rayon` pool.
+pub struct World<E = Fast> {
+    pub(crate) history: History,
+    pub(crate) engine: E,
+    pub(crate) tick: u64,
+    habitat: Habitat,
+    seed: u64,
+    /// The rolls for this tick's next flare.
+    flare_dice: Dice,
+}
+
+/// All that a run is a function of.
+#[derive(Clone)]
+pub(crate) struct History {
+    pub settings: Settings,
+    pub seed: u64,
+    /// In order of tick. During a replay, some are still to come.
+    pub interventions: Vec<Event>,
+}
+
+impl<E: Engine> World<E> {
+    /// Tick 0 of a new run.
+    pub fn new(settings: Settings, seed: u64) -> Result<Self> {
+        Self::begin(History { settings, seed, interventions: Vec::new() })
+    }
+
+    /// Tick 0 of this run. Its interventions happen again as their ticks are reached.
+    pub fn replay(self) -> Result<Self> {
+        drop(self.engine);
+        Self::begin(self.history)
+    }
+
+    /// Plays one tick, and returns how many bots had a turn.
+    pub fn step(&mut self) -> u64 {
+        self.tick += 1;
+        let turns = self.engine.tick(&self.habitat, Dice::new(self.seed, self.tick));
+        self.arrive();
+        turns
+    }
+
+    /// Makes a change now, and logs it.
+    pub fn intervene(&mut self, change: Change) {
+        self.apply(&change);
+        let log = &mut self.history.interventions;
+        let past = log.partition_point(|event| event.tick <= self.tick);
+        log.insert(past, Event { tick: self.tick, change });
+    }
+
+    /// Ticks played.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// The seed in use.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// The size, and the rules in force.
+    pub fn habitat(&self) -> &Habitat {
+        &self.habitat
+    }
+
+    /// The width and height.
+    pub fn size(&self) -> Size {
+        self.habitat.size
+    }
+
+    /// The number of living bots.
+    pub fn population(&self) -> u64 {
+        self.engine.population()
+    }
+
+    /// What is in a cell, numbered as by [`Size::cell`].
+    pub fn get(&self, cell: u32) -> Option<Occupant<'_>> {
+        self.engine.get(cell)
+    }
+
+    /// The occupied cells, in order.
+    pub fn occupants(&self) -> impl Iterator<Item = (u32, Occupant<'_>)> {
+        self.engine.occupants()
+    }
+
+    /// Each living genome, at least once.
+    pub fn genomes(&self) -> impl Iterator<Item = &Genome> {
+        self.engine.genomes()
+    }
+
+    /// In `chain` order, the cells of bots and sinking matter as they take turns. Else empty.
+    pub fn ring(&self) -> Vec<u32> {
+        self.engine.ring()
+    }
+
+    /// Settings that repeat this run from its first seed, with interventions as events.
+    pub fn settings(&self) -> Settings {
+        let mut settings = self.history.settings.clone();
+        settings.events = self.history.timeline();
+        settings
+    }
+
+    /// The seed that the run started with.
+    pub fn first_seed(&self) -> u64 {
+        self.history.seed
+    }
+
+    /// A fingerprint of the size, the contents of every cell, and the ring.
+    pub fn state_hash(&self) -> u64 {
+        let mut hasher = Xxh3Default::new();
+        let mut bytes = [self.size().width(), self.size().height()].map(u32::to_le_bytes).concat();
+        for (cell, occupant) in self.occupants() {
+            bytes.extend(cell.to_le_bytes());
+            match occupant {
+                Occupant::Bot(bot, genome) => {
+                    bytes.push(0);
+                    bytes.extend(bot.to_bytes());
+                    bytes.extend(genome.genes());
+                }
+                Occupant::Sinking => bytes.push(1),
+                Occupant::Resting => bytes.push(2),
+            }
+            if bytes.len() > 1 << 14 {
+                hasher.update(&bytes);
+                bytes.clear();
+            }
+        }
+        bytes.extend(self.ring().into_iter().flat_map(u32::to_le_bytes));
+        hasher.update(&bytes);
+        hasher.digest()
+    }
+
+    /// A world at `tick` with exactly these contents, in place of founders and all that followed.
+    /// In `chain` order they take turns as listed.
+    pub fn staged<'a>(
+        settings: Settings,
+        seed: u64,
+        tick: u64,
+        occupants: impl IntoIterator<Item = (u32, Occupant<'a>)>,
+    ) -> Result<Self> {
+        let mut world =
+            Self::empty_at(History { settings, seed, interventions: Vec::new() }, tick)?;
+        let (mut ring, is_chain) = (Vec::new(), world.habitat.rules.order == Order::Chain);
+        for (cell, occupant) in occupants {
+            world.place(cell, occupant)?;
+            ring.extend((is_chain && occupant != Occupant::Resting).then_some(cell));
+        }
+        world.engine.set_ring(ring);
+        Ok(world)
+    }
+
+    /// Fills an empty cell with something from outside, which is checked first.
+    pub(crate) fn place(&mut self, cell: u32, occupant: Occupant) -> Result<()> {
+        ensure!(cell < self.size().area(), "cell {cell} is outside the world");
+        ensure!(self.get(cell).is_none(), "cell {cell} is taken");
+        let is_valid = if let Occupant::Bot(bot, _) = occupant { bot.is_valid() } else { true };
+        ensure!(is_valid, "the bot in cell {cell} is in an impossible state");
+        self.engine.put(cell, occupant);
+        Ok(())
+    }
+
+    /// A world with nothing in it, and with the rules and seed that `history` has at `tick`.
+    pub(crate) fn empty_at(history: History, tick: u64) -> Result<Self> {
+        let mut world = Self::empty(history)?;
+        // Changes are cheap to make again while there are no bots for them to affect.
+        for event in world.history.timeline().iter().take_while(|event| event.tick <= tick) {
+            world.jump_to(event.tick);
+            world.apply(&event.change);
+        }
+        world.jump_to(tick);
+        Ok(world)
+    }
+
+    fn empty(history: History) -> Result<Self> {
+        let habitat = Habitat::new(history.settings.size()?, history.settings.rules.clone());
+        let (engine, seed) = (E::new(&habitat)?, history.seed);
+        Ok(Self { history, engine, tick: 0, habitat, seed, flare_dice: Dice::new(seed, 0) })
+    }
+
+    fn jump_to(&mut self, tick: u64) {
+        if tick != self.tick {
+            (self.tick, self.flare_dice) = (tick, Dice::new(self.seed, tick));
+        }
+    }
+
+    fn begin(history: History) -> Result<Self> {
+        let mut world = Self::empty(history)?;
+        world.found()?;
+        world.form_ring();
+        world.arrive();
+        Ok(world)
+    }
+
+    /// Places the founders: first those that have a place, then the scattered ones.
+    fn found(&mut self) -> Result<()> {
+        let (size, dice) = (self.size(), Dice::new(self.seed, 0));
+        let mut founders = self.history.settings.founders.clone();
+        founders.sort_by_key(|founder| matches!(founder.placing, Placing::Scattered(_)));
+        let total: u64 = founders.iter().map(|founder| u64::from(founder.placing.count())).sum();
+        ensure!(
+            total <= size.area().into(),
+            "{} founders do not fit in {size} cells",
+            grouped(total)
+        );
+        let mut random_cells = (0u64..).map(|n| {
+            let roll = dice.roll(n as u32, Purpose::FounderPlace, (n >> 32) as u32);
+            ((u64::from(roll) * u64::from(size.area())) >> 32) as u32
+        });
+        for founder in &founders {
+            for _ in 0..founder.placing.count() {
+                let cell = if let Placing::At(x, y) = founder.placing {
+                    let (x, y) = (x.along(size.width()), y.along(size.height()));
+                    let is_inside = x < size.width() && y < size.height();
+                    ensure!(
+                        is_inside,
+                        "the founder at x = {x}, y = {y} is outside the {size} world"
+                    );
+                    let cell = size.cell(x, y);
+                    ensure!(self.get(cell).is_none(), "two founders are both at x = {x}, y = {y}");
+                    cell
+                } else {
+                    random_cells.find(|&cell| self.get(cell).is_none()).expect("an endless search")
+                };
+                let genome = founder.genome.unwrap_or_else(|| Genome::random(dice, cell));
+                self.engine.put(cell, Occupant::Bot(founder.bot, &genome));
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes the changes that are due on reaching this tick.
+    fn arrive(&mut self) {
+        self.flare_dice = Dice::new(self.seed, self.tick);
+        let due = [&self.history.settings.events, &self.history.interventions].map(|events| {
+            let later = &events[events.partition_point(|event| event.tick < self.tick)..];
+            &later[..later.partition_point(|event| event.tick == self.tick)]
+        });
+        for event in due.concat() {
+            self.apply(&event.change);
+        }
+    }
+
+    fn apply(&mut self, change: &Change) {
+        match change.0 {
+            Action::Flare => self.flare(),
+            Action::Seed(seed) => (self.seed, self.flare_dice) = (seed, Dice::new(seed, self.tick)),
+            Action::Set(ref key, ref value) => {
+                let (mut rules, order) = (self.habitat.rules.clone(), self.habitat.rules.order);
+                rules.amend(key, value);
+                self.habitat = Habitat::new(self.size(), rules);
+                self.engine.adopt(&self.habitat);
+                if self.habitat.rules.order != order {
+                    self.form_ring();
+                }
+            }
+        }
+    }
+
+    /// The cells of all that takes turns, in order.
+    pub(crate) fn actors(&self) -> impl Iterator<Item = u32> {
+        self.occupants()
+            .filter(|(_, occupant)| *occupant != Occupant::Resting)
+            .map(|(cell, _)| cell)
+    }
+
+    /// Starts a `chain` in cell order, or ends one.
+    fn form_ring(&mut self) {
+        let ring = match self.habitat.rules.order {
+            Order::Chain => self.actors().collect(),
+            Order::Lattice => Vec::new(),
+        };
+        self.engine.set_ring(ring);
+    }
+
+    fn flare(&mut self) {
+        self.flare_dice = self.flare_dice.again();
+        let (rules, dice) = (&self.habitat.rules, self.flare_dice);
+        let is_hit = |&cell: &u32| rules.flare_share.happens(dice.roll(cell, Purpose::FlareHit, 0));
+        let hit: Vec<u32> = self.occupants().map(|(cell, _)| cell).filter(is_hit).collect();
+        for cell in hit {
+            if let Some(Occupant::Bot(bot, genome)) = self.engine.get(cell) {
+                let genome =
+                    genome.mutated(rules.flare_changes, dice, cell, Purpose::FlareMutation);
+                self.engine.put(cell, Occupant::Bot(bot, &genome));
+            }
+        }
+    }
+}
+
+impl History {
+    /// Every change in the order it is made: at each tick the file's events, then interventions.
+    fn timeline(&self) -> Vec<Event> {
+        let mut events = [&self.settings.events[..], &self.interventions].concat();
+        events.sort_by_key(|event| event.tick);
+        events
+    }
+}

@@ -1,0 +1,9 @@
+//! The edge between pondlife and its users: what they type, and files going in and out.
+
+mod input;
+mod output;
+mod typed;
+
+pub use input::{decode_text, open_input, read_limited};
+pub use output::{Draft, Output};
+pub use typed::{choose, grouped, parse_count, parse_size, quoted, unknown};

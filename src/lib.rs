@@ -1,0 +1,66 @@
+//! The `pondlife` command: arguments in, and files, tables and messages out.
+
+mod arguments;
+mod run;
+mod terminal;
+mod world;
+
+use std::ffi::OsString;
+use std::io::{ErrorKind, Write};
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use arguments::BadUsage;
+
+/// An artificial-life laboratory: bots that evolve by natural selection alone.
+#[derive(Parser)]
+#[command(
+    name = "pondlife",
+    version,
+    after_help = "Try:\n  pondlife run pond --ticks 50000 --image pond.png"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Let a world evolve, and write pictures, tables or a save
+    Run(Box<run::Arguments>),
+    /// List the built-in worlds, or print one as a file to edit
+    #[command(subcommand)]
+    World(world::Command),
+}
+
+/// Runs the command, and returns its exit code: 0 for success, 2 for bad usage, 1 for the rest.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            return error.exit_code() as u8;
+        }
+    };
+    let Err(error) = dispatch(cli.command) else { return 0 };
+    terminal::note(format_args!("error: {error:#}"));
+    if error.is::<BadUsage>() { 2 } else { 1 }
+}
+
+fn dispatch(command: Command) -> Result<()> {
+    match command {
+        Command::Run(arguments) => run::run(&arguments),
+        Command::World(command) => world::run(&command),
+    }
+}
+
+/// Prints a result. A reader such as `head` that has seen enough is no failure.
+fn print(text: impl std::fmt::Display) -> Result<()> {
+    match writeln!(std::io::stdout(), "{text}") {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(anyhow::Error::new(error).context("cannot write to standard output"))
+        }
+        _ => Ok(()),
+    }
+}
