@@ -55,7 +55,9 @@ impl Threads {
     /// Runs `work` in a pool of this many threads.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
         let threads = self.threads.unwrap_or(0) as usize;
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(work)
+        // A quadtree thousands of levels deep needs more than the usual stack.
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20);
+        pool.build()?.install(work)
     }
 }
 

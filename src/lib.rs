@@ -1,6 +1,7 @@
 //! The `pondlife` command: arguments in, and files, tables and messages out.
 
 mod arguments;
+mod life;
 mod run;
 mod terminal;
 mod world;
@@ -8,17 +9,17 @@ mod world;
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 
 use arguments::BadUsage;
 
-/// An artificial-life laboratory: bots that evolve by natural selection alone.
+/// An artificial-life laboratory: bots that evolve by natural selection alone, and Conway's Life.
 #[derive(Parser)]
 #[command(
     name = "pondlife",
     version,
-    after_help = "Try:\n  pondlife run pond --ticks 50000 --image pond.png"
+    after_help = "Try:\n  pondlife run pond --ticks 50000 --image pond.png\n  pondlife life run cheshire-cat"
 )]
 struct Cli {
     #[command(subcommand)]
@@ -32,6 +33,9 @@ enum Command {
     /// List the built-in worlds, or print one as a file to edit
     #[command(subcommand)]
     World(world::Command),
+    /// Conway's Life and its relatives
+    #[command(subcommand)]
+    Life(life::Command),
 }
 
 /// Runs the command, and returns its exit code: 0 for success, 2 for bad usage, 1 for the rest.
@@ -52,15 +56,19 @@ fn dispatch(command: Command) -> Result<()> {
     match command {
         Command::Run(arguments) => run::run(&arguments),
         Command::World(command) => world::run(&command),
+        Command::Life(command) => life::run(&command),
     }
 }
 
-/// Prints a result. A reader such as `head` that has seen enough is no failure.
 fn print(text: impl std::fmt::Display) -> Result<()> {
-    match writeln!(std::io::stdout(), "{text}") {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(anyhow::Error::new(error).context("cannot write to standard output"))
-        }
-        _ => Ok(()),
+    to_standard_output(|out| Ok(writeln!(out, "{text}")?))
+}
+
+/// Writes a result. A reader such as `head` that has seen enough is no failure.
+fn to_standard_output(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let is_closed = |error: &std::io::Error| error.kind() == ErrorKind::BrokenPipe;
+    match write(&mut std::io::stdout().lock()) {
+        Err(error) if error.downcast_ref().is_some_and(is_closed) => Ok(()),
+        written => written.context("cannot write to standard output"),
     }
 }

@@ -2,7 +2,12 @@
 
 mod accept;
 mod bots;
+mod conformance;
 mod evolved;
+mod life;
+mod peers;
+
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Parser;
@@ -13,12 +18,27 @@ enum Command {
     Bots,
     /// Check evolution over many seeds, memory, and a million ticks
     Accept,
+    /// Time Life beside bgolly and python-lifelib
+    Life(life::Arguments),
+    /// Time Life beside bgolly on every pattern in a folder that both can run
+    LifeCollection {
+        /// Such as Golly's Patterns/Life
+        folder: PathBuf,
+    },
+    /// Check Life pattern files against their known results
+    Conformance {
+        /// Holds patterns.tar.gz and expected.tsv
+        folder: PathBuf,
+    },
 }
 
 fn main() -> Result<()> {
     match Command::parse() {
         Command::Bots => bots::run(),
         Command::Accept => accept::run(),
+        Command::Life(arguments) => life::run(&arguments),
+        Command::LifeCollection { folder } => life::collection(&folder),
+        Command::Conformance { folder } => conformance::run(&folder),
     }
 }
 

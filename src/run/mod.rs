@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use pondlife_bots::{Change, Size, Source, World, fresh_seed};
-use pondlife_io::{grouped, parse_count, parse_size};
+use pondlife_bots::{Change, Size, Source, World};
+use pondlife_io::{fresh_seed, grouped, parse_count, parse_size};
 use pondlife_render::ColorMode;
 
 use crate::arguments::{Threads, bad_usage, count, file_ending};

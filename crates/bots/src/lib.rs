@@ -40,5 +40,5 @@ pub use genome::{GENES, Genome};
 pub use habitat::{Direction, Habitat, Size, Stratum};
 pub use plain::Plain;
 pub use settings::{BUILT_IN, Change, Fraction, Order, Rules, Settings};
-pub use source::{Source, fresh_seed};
+pub use source::Source;
 pub use world::World;

@@ -4,7 +4,7 @@ use std::io::{Cursor, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use pondlife_io::{decode_text, open_input, read_limited};
+use pondlife_io::{decode_text, open_input, read_limited, user_file};
 
 use crate::save::MAGIC;
 use crate::settings::{BUILT_IN, Settings};
@@ -34,9 +34,7 @@ impl Source {
 
     /// The file that `name` stands for, unless it is, or looks like, a built-in name.
     pub fn file(name: &Path) -> Option<&Path> {
-        let is_built_in = BUILT_IN.iter().any(|(known, _)| name.as_os_str() == *known);
-        let is_bare_word = name.extension().is_none() && name.components().count() == 1;
-        (!is_built_in && (!is_bare_word || name.exists())).then_some(name)
+        user_file(name, |name| BUILT_IN.iter().any(|(known, _)| name == *known))
     }
 
     fn read(mut file: std::fs::File, path: &Path) -> Result<Self> {
@@ -53,9 +51,4 @@ impl Source {
         }
         Ok(Self::Settings(Settings::parse(&text)?.into()))
     }
-}
-
-/// A seed for a run that was given none: short enough to type again, and exact in JSON.
-pub fn fresh_seed() -> Result<u64> {
-    Ok(getrandom::u32().map_err(|error| anyhow::anyhow!("cannot draw a seed: {error}"))?.into())
 }

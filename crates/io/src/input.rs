@@ -7,6 +7,12 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+/// The file that `name` stands for, unless it is a built-in name or looks like a mistyped one.
+pub fn user_file(name: &Path, is_built_in: impl Fn(&str) -> bool) -> Option<&Path> {
+    let is_bare_word = name.extension().is_none() && name.components().count() == 1;
+    (!name.to_str().is_some_and(is_built_in) && (!is_bare_word || name.exists())).then_some(name)
+}
+
 /// Opens a file, naming it in the error.
 pub fn open_input(path: &Path) -> Result<File> {
     ensure!(!path.is_dir(), "{} is a folder; name a file", path.display());

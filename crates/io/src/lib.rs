@@ -4,6 +4,6 @@ mod input;
 mod output;
 mod typed;
 
-pub use input::{decode_text, open_input, read_limited};
+pub use input::{decode_text, open_input, read_limited, user_file};
 pub use output::{Draft, Output};
-pub use typed::{choose, grouped, parse_count, parse_size, quoted, unknown};
+pub use typed::{choose, fresh_seed, grouped, parse_count, parse_size, quoted, unknown};

@@ -44,6 +44,11 @@ pub fn parse_size(text: &str) -> Result<(u64, u64)> {
     Ok((parse_count(width)?, parse_count(height)?))
 }
 
+/// A seed for a run that was given none: short enough to type again, and exact in JSON.
+pub fn fresh_seed() -> Result<u64> {
+    Ok(getrandom::u32().map_err(|error| anyhow!("cannot draw a seed: {error}"))?.into())
+}
+
 /// A whole number with commas between the thousands.
 pub fn grouped(number: impl ToString) -> String {
     let text = number.to_string();

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use pondlife_bots::{Bot, Genome, Habitat, Rules};
 
-use crate::picture::Rgb;
+use crate::picture::{Rgb, blend};
 
 /// What a bot's colour shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,12 +100,6 @@ impl FromStr for ColorMode {
 
 pub(crate) fn water(row: u32, height: u32) -> u8 {
     WATER + (row * WATERS / height) as u8
-}
-
-fn blend<const N: usize>(parts: [(Rgb, f32); N]) -> Rgb {
-    let level =
-        |channel: usize| parts.iter().map(|(rgb, part)| f32::from(rgb[channel]) * part).sum();
-    [0, 1, 2].map(|channel| f32::round(level(channel)) as u8)
 }
 
 fn along(stops: &[Rgb], shade: usize) -> Rgb {

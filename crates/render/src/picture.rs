@@ -7,6 +7,16 @@ use anyhow::Result;
 /// Red, green and blue.
 pub type Rgb = [u8; 3];
 
+/// The most pixels in a picture.
+pub(crate) const MAX_PIXELS: u64 = 1 << 29;
+
+/// The sum of colours, each times its weight.
+pub(crate) fn blend<const N: usize>(parts: [(Rgb, f32); N]) -> Rgb {
+    let level =
+        |channel: usize| parts.iter().map(|(rgb, part)| f32::from(rgb[channel]) * part).sum();
+    [0, 1, 2].map(|channel| f32::round(level(channel)) as u8)
+}
+
 /// Pixels, row by row, that are indices into a palette of at most 255 colours.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Picture {

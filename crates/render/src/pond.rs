@@ -4,10 +4,7 @@ use anyhow::{Result, ensure};
 use pondlife_bots::{Engine, Occupant, Size, World};
 
 use crate::palette::{self, ColorMode};
-use crate::picture::Picture;
-
-/// The most pixels in a picture.
-const MAX_PIXELS: u64 = 1 << 29;
+use crate::picture::{MAX_PIXELS, Picture};
 
 /// How a world becomes a picture.
 #[derive(Clone, Copy, Debug)]

@@ -52,6 +52,15 @@ impl Video {
         Ok(video)
     }
 
+    /// Checks, ahead of a long run, that a video of this kind can be started.
+    pub fn check(output: &Output) -> Result<()> {
+        Self::new(
+            output.clone(),
+            Picture { width: 1, height: 1, pixels: vec![0], palette: vec![[0; 3]] },
+        )
+        .map(drop)
+    }
+
     /// Adds a frame of the same size as the first.
     pub fn add(&mut self, frame: Picture) -> Result<()> {
         let added = match &mut self.encoder {

@@ -1,0 +1,115 @@
+//! The vector kernel: a generation of a block of cells, one bit each.
+//!
+//! A row is two words, one for its even columns and one for its odd. Most left and right neighbours
+//! are then the same bit of the other word, and need no shift. Each lane of a vector holds its own
+//! strip of rows, so the neighbours above and below are the same lane of another vector.
+//!
+//! A block does not see beyond its edges, so each generation spoils one more cell round the rim.
+
+mod adders;
+mod diagram;
+
+use fearless_simd::{SimdInt, prelude::*};
+
+use crate::rule::Rule;
+use diagram::Diagram;
+
+/// A rule, ready to run.
+#[derive(Clone)]
+pub(crate) struct Kernel {
+    /// For even and odd generations. Life itself needs none.
+    diagrams: Option<[Diagram; 2]>,
+}
+
+/// The even and the odd columns of one row of each strip.
+type Row<V> = [V; 2];
+
+/// A block's words, as [`word_index`] arranges them.
+struct Block<'a, S: Simd, V: SimdInt<S>> {
+    simd: S,
+    words: &'a mut [V::Element],
+}
+
+/// Where a block of `rows` rows, for vectors of `lanes` words, keeps a row's even or odd columns.
+#[inline(always)]
+pub(crate) const fn word_index(rows: usize, lanes: usize, row: usize, parity: usize) -> usize {
+    let strip = rows / lanes;
+    (row % strip * 2 + parity) * lanes + row / strip
+}
+
+impl Kernel {
+    pub fn new(rule: &Rule) -> Self {
+        let tables = rule.tables();
+        let is_life = tables == Rule::default().tables();
+        Self { diagrams: (!is_life).then(|| tables.map(|table| Diagram::new(&table))) }
+    }
+
+    /// Whether even and odd generations differ.
+    pub fn alternates(&self) -> bool {
+        self.diagrams.as_ref().is_some_and(|[even, odd]| even != odd)
+    }
+
+    /// Roughly how many times longer than Life it takes.
+    pub fn cost(&self) -> f64 {
+        self.diagrams.as_ref().map_or(1.0, |[even, _]| 1.0 + even.len() as f64 / 4.0)
+    }
+
+    /// Plays `generations` on a block of at most 128 rows, and calls `between` after each.
+    #[inline(always)]
+    pub fn advance<S: Simd, V: SimdInt<S>>(
+        &self,
+        simd: S,
+        words: &mut [V::Element],
+        is_odd: bool,
+        generations: u32,
+        mut between: impl FnMut(&mut [V::Element]),
+    ) {
+        let mut block = Block::<S, V> { simd, words };
+        let Some(diagrams) = &self.diagrams else {
+            for _ in 0..generations {
+                adders::step(&mut block);
+                between(block.words);
+            }
+            return;
+        };
+        let mut scratch = diagram::Scratch::new(simd);
+        for diagram in diagrams.iter().cycle().skip(is_odd.into()).take(generations as usize) {
+            diagram.step(&mut block, &mut scratch);
+            between(block.words);
+        }
+    }
+}
+
+impl<S: Simd, V: SimdInt<S>> Block<'_, S, V> {
+    /// Rows in each strip; an even number.
+    #[inline(always)]
+    fn rows(&self) -> usize {
+        self.words.len() / (2 * V::LEN)
+    }
+
+    #[inline(always)]
+    fn row(&self, row: usize) -> Row<V> {
+        let (even, odd) = self.words[2 * row * V::LEN..][..2 * V::LEN].split_at(V::LEN);
+        [V::from_slice(self.simd, even), V::from_slice(self.simd, odd)]
+    }
+
+    #[inline(always)]
+    fn set_row(&mut self, row: usize, cells: Row<V>) {
+        let (even, odd) = self.words[2 * row * V::LEN..][..2 * V::LEN].split_at_mut(V::LEN);
+        cells[0].store_slice(even);
+        cells[1].store_slice(odd);
+    }
+
+    /// The row above each strip, which is the last of the strip before.
+    #[inline(always)]
+    fn above(&self) -> Row<V> {
+        let [even, odd] = self.row(self.rows() - 1);
+        [even.rotate_elements_right::<1>(), odd.rotate_elements_right::<1>()]
+    }
+
+    #[inline(always)]
+    fn below(&self) -> Row<V> {
+        let [even, odd] = self.row(0);
+        [even.rotate_elements_left::<1>(), odd.rotate_elements_left::<1>()]
+    }
+}

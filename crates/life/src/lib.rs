@@ -1,0 +1,35 @@
+//! Conway's Life and its two-state relatives, on an unbounded plane or a bounded board.
+//!
+//! ```
+//! use pondlife_life::{Options, Universe};
+//!
+//! let mut universe = Universe::read(b"b2o$2o$bo!", &Options::default())?;
+//! universe.advance(&1103u32.into(), &mut |_| true)?;
+//! assert_eq!(universe.population(), 116u32.into());
+//! # anyhow::Ok(())
+//! ```
+//!
+//! A [`Universe`] is a quadtree. It moves on by HashLife or by tiles, whichever is measured to be
+//! faster, and both do their arithmetic in one vector kernel.
+
+mod fate;
+mod formats;
+mod hashlife;
+mod kernel;
+mod library;
+mod memory;
+mod pace;
+pub mod plain;
+mod rule;
+mod soup;
+mod tiles;
+mod tree;
+mod universe;
+
+pub use fate::Fate;
+pub use formats::Format;
+pub use library::{LIBRARY, Named};
+pub use pace::{Method, Progress, Watch};
+pub use rule::{Board, Rule};
+pub use tree::Bounds;
+pub use universe::{Options, Universe};

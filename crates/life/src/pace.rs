@@ -1,0 +1,275 @@
+//! Moving a universe on, by whichever engine is doing better.
+//!
+//! Tiles take a time that is easy to foresee. HashLife may be a million times faster or ten times
+//! slower, and only trying tells. So HashLife goes first, and runs until it has fallen behind what
+//! tiles would have done by a small share of the whole job. Then tiles take over, and HashLife gets
+//! another try once they have run for many times what the last try lost.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use num_bigint::BigUint;
+
+use crate::hashlife::Step;
+use crate::memory;
+use crate::tiles::{BYTES_PER_TILE, Snapshot, Tiles};
+use crate::universe::Universe;
+
+/// How often the watcher is called.
+const SLICE: Duration = Duration::from_millis(100);
+/// The share of the job's time on tiles that HashLife may lose.
+const PATIENCE: f64 = 0.04;
+/// Tiles run for this many times what HashLife lost, before it tries again.
+const PENANCE: f64 = 16.0;
+/// HashLife's first step is 2 to this power, and each may be twice the last.
+const FIRST_POWER: u64 = 5;
+/// A first guess at the seconds that one thread takes for a generation of a tile, under Life.
+const TILE_SECONDS: f64 = 1.3e-7;
+/// Turning a tile from and into a tree takes as long as this many generations.
+const CONVERSION: f64 = 60.0;
+/// A board is compared with its past once in this many generations.
+const COMPARISON: u64 = 128;
+
+/// How to move a universe on. The result is the same; tests and benchmarks choose.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    /// Whichever is faster, from moment to moment.
+    #[default]
+    Fastest,
+    /// HashLife, unless there is a board.
+    HashLife,
+    /// Tiles, unless they would not fit.
+    Tiles,
+}
+
+/// How far a run has got.
+pub struct Progress<'a> {
+    /// The last generation completed.
+    pub generation: &'a BigUint,
+    /// The bytes in use.
+    pub memory: u64,
+}
+
+/// Called several times a second. If it returns `false`, the run stops at a whole generation.
+pub type Watch<'a> = dyn FnMut(Progress) -> bool + 'a;
+
+/// What has been learnt about the engines, kept from one call to the next.
+pub(crate) struct Pace {
+    pub method: Method,
+    /// Tiles that hold the same cells as the tree.
+    tiles: Option<Tiles>,
+    /// Seconds for a generation of a tile, and the share of tiles that were awake.
+    tile_seconds: f64,
+    activity: f64,
+    /// The seconds that HashLife is behind tiles, and that tiles are still to run for.
+    lag: f64,
+    penance: f64,
+    /// The parity of the generations that the tree's futures start from.
+    are_futures_odd: bool,
+    /// How many trees have been thrown away.
+    pub replaced: u64,
+}
+
+impl Pace {
+    pub fn new(method: Method, cost_of_rule: f64) -> Self {
+        let tile_seconds = TILE_SECONDS * cost_of_rule;
+        Self {
+            method,
+            tiles: None,
+            tile_seconds,
+            activity: 1.0,
+            lag: 0.0,
+            penance: 0.0,
+            are_futures_odd: false,
+            replaced: 0,
+        }
+    }
+}
+
+/// One call's goal and watcher.
+struct Run<'a, 'w> {
+    goal: BigUint,
+    watch: &'a mut Watch<'w>,
+    watched: Instant,
+    is_stopped: bool,
+}
+
+impl Run<'_, '_> {
+    fn report(&mut self, generation: &BigUint, memory: u64) {
+        if self.watched.elapsed() >= SLICE {
+            self.is_stopped = !(self.watch)(Progress { generation, memory });
+            self.watched = Instant::now();
+        }
+    }
+}
+
+fn approximately(number: &BigUint) -> f64 {
+    u64::try_from(number).map_or(1e20, |number| number as f64)
+}
+
+impl Universe {
+    /// Plays `generations`, and says whether it got to the end before `watch` stopped it.
+    pub fn advance(&mut self, generations: &BigUint, watch: &mut Watch) -> Result<bool> {
+        let run = &mut Run {
+            goal: &self.generation + generations,
+            watch,
+            watched: Instant::now(),
+            is_stopped: false,
+        };
+        let mut power = FIRST_POWER;
+        while self.generation < run.goal && !run.is_stopped {
+            if self.tree.root == 0 {
+                self.generation = run.goal.clone();
+            } else if self.rule.board().is_some() {
+                self.on_tiles(run, f64::INFINITY)?;
+            } else {
+                power = self.on_the_plane(run, power)?;
+            }
+        }
+        Ok(self.generation == run.goal)
+    }
+
+    /// A stretch on tiles, or a step of HashLife of up to 2^`power`. Returns the next such power.
+    fn on_the_plane(&mut self, run: &mut Run, power: u64) -> Result<u64> {
+        let left = &run.goal - &self.generation;
+        // Taking the low bits first keeps small steps from coming last, when the pattern is largest.
+        let power = power.min(left.trailing_zeros().unwrap_or(0));
+        let tiles =
+            if self.pace.method == Method::HashLife { f64::INFINITY } else { self.tile_count() };
+        let fits = self.tree.level <= 60
+            && tiles * (BYTES_PER_TILE as f64) < self.tree.store.limit as f64 / 2.0;
+        let threads = (rayon::current_num_threads() as f64).min(tiles / 12.0).max(1.0);
+        let per_generation =
+            self.pace.tile_seconds * (tiles * self.pace.activity).max(1.0) / threads;
+        let conversion = CONVERSION * TILE_SECONDS * tiles;
+        let job = approximately(&left) * per_generation;
+
+        if fits && self.pace.method == Method::Tiles {
+            self.on_tiles(run, f64::INFINITY)?;
+        } else if fits && self.pace.penance > 0.0 {
+            self.on_tiles(run, self.pace.penance + PENANCE * conversion)?;
+        } else {
+            let patience = if fits { PATIENCE * job + conversion } else { f64::INFINITY };
+            let (start, expected) = (Instant::now(), 2f64.powi(power as i32) * per_generation);
+            let is_done =
+                self.by_hashlife(run, power as u32, expected + patience - self.pace.lag)?;
+            let lag = self.pace.lag + start.elapsed().as_secs_f64()
+                - if is_done { expected } else { 0.0 };
+            self.pace.lag = lag.max(0.0);
+            if !run.is_stopped && (!is_done || lag > patience) {
+                self.pace.penance = PENANCE * std::mem::take(&mut self.pace.lag);
+            }
+            return Ok((power + 1).max(FIRST_POWER));
+        }
+        Ok(FIRST_POWER)
+    }
+
+    /// About how many tiles the pattern covers.
+    fn tile_count(&self) -> f64 {
+        1.3 * self.tree.occupied(7)
+    }
+
+    /// Works on a step of 2^`power` generations while `go_on` gives deadlines. Says if it was done.
+    pub(crate) fn step_by_hashlife(
+        &mut self,
+        power: u32,
+        mut go_on: impl FnMut(&Self) -> Option<Instant>,
+    ) -> Result<bool> {
+        self.pace.tiles = None;
+        let is_odd = self.kernel.alternates() && self.generation.bit(0);
+        if power > 0 && std::mem::replace(&mut self.pace.are_futures_odd, is_odd) != is_odd {
+            self.tree.store.forget_futures();
+        }
+        let step = Step::begin(&mut self.tree, power, is_odd)?;
+        while let Some(deadline) = go_on(self) {
+            if step.resume(&mut self.tree, &self.kernel, self.simd, deadline)? {
+                self.generation += BigUint::from(1u8) << power;
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn by_hashlife(&mut self, run: &mut Run, power: u32, seconds: f64) -> Result<bool> {
+        let start = Instant::now();
+        self.step_by_hashlife(power, |universe| {
+            run.report(&universe.generation, universe.tree.store.bytes());
+            let left = (seconds - start.elapsed().as_secs_f64()).min(SLICE.as_secs_f64());
+            (left > 0.0 && !run.is_stopped).then(|| Instant::now() + Duration::from_secs_f64(left))
+        })
+    }
+
+    /// Plays on tiles for about `seconds`, and brings the tree up to date.
+    fn on_tiles(&mut self, run: &mut Run, seconds: f64) -> Result<()> {
+        let (start, limit, is_board) =
+            (Instant::now(), self.tree.store.limit, self.rule.board().is_some());
+        let mut tiles = match self.pace.tiles.take() {
+            Some(tiles) => tiles,
+            None if self.tile_count() * BYTES_PER_TILE as f64 > limit as f64 => {
+                return Err(memory::exceeded(limit));
+            }
+            None => Tiles::new(&self.tree, &self.rule, self.simd)?,
+        };
+        // The old tree is kept in case the new one does not fit, but not its garbage.
+        self.tree.shed()?;
+        let room = limit.saturating_sub(self.tree.store.bytes()) / 3 * 2;
+        let (mut generation, mut cycle) = (self.generation.clone(), Cycle::default());
+        while generation < run.goal && !run.is_stopped && tiles.bytes() <= room {
+            let spent = start.elapsed().as_secs_f64();
+            if spent >= seconds && generation > self.generation {
+                break;
+            }
+            let deadline = Instant::now()
+                + Duration::from_secs_f64((seconds - spent).clamp(0.0, SLICE.as_secs_f64()));
+            let left = u64::try_from(&run.goal - &generation).unwrap_or(u64::MAX);
+            let wanted =
+                if is_board { left.min(COMPARISON - cycle.played % COMPARISON) } else { left };
+            let played = tiles.advance(&self.kernel, generation.bit(0), wanted, deadline, room);
+            generation += played;
+            if let Some(period) = is_board.then(|| cycle.find(&tiles, played, left, room)).flatten()
+            {
+                generation += (&run.goal - &generation) / period * period;
+            }
+            run.report(&generation, tiles.bytes());
+        }
+
+        let is_out_of_room = generation < run.goal && tiles.bytes() > room;
+        self.tree = tiles.to_tree(limit.saturating_sub(tiles.bytes()).max(limit / 4))?;
+        self.tree.store.limit = limit;
+        (self.generation, self.pace.replaced) = (generation, self.pace.replaced + 1);
+        self.pace.activity = tiles.activity().max(0.01);
+        self.pace.penance =
+            if is_out_of_room { 0.0 } else { self.pace.penance - start.elapsed().as_secs_f64() };
+        match (is_out_of_room, is_board) {
+            (false, _) => self.pace.tiles = Some(tiles),
+            (true, false) => self.pace.method = Method::HashLife,
+            (true, true) => return Err(memory::exceeded(limit)),
+        }
+        Ok(())
+    }
+}
+
+/// Brent's search for a cycle. A board has only so many states, so a long run can skip the laps.
+#[derive(Default)]
+struct Cycle {
+    played: u64,
+    past: Option<(u64, Snapshot)>,
+}
+
+impl Cycle {
+    /// A number of generations after which the board is the same, once one is known.
+    fn find(&mut self, tiles: &Tiles, played: u64, left: u64, room: u64) -> Option<u64> {
+        self.played += played;
+        if played == 0 || !self.played.is_multiple_of(COMPARISON) {
+            return None;
+        }
+        if let Some((then, _)) = self.past.as_ref().filter(|(_, past)| tiles.matches(past)) {
+            return Some(self.played - then);
+        }
+        if self.played.is_power_of_two() && left / 16 > self.played && 2 * tiles.bytes() < room {
+            self.past = None;
+            self.past = Some((self.played, tiles.snapshot()));
+        }
+        None
+    }
+}

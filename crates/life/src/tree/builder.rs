@@ -1,0 +1,123 @@
+//! Making a tree from cells or leaves that come in any order.
+
+use anyhow::{Result, ensure};
+use hashbrown::HashMap;
+
+use super::{Id, LEAF, Leaf, MIN_LEVEL, ORIGIN_ROW, Rows, SIDE, Tree};
+use crate::memory;
+
+/// What a leaf takes while it is gathered and then stored, with room for growth.
+const BYTES_PER_LEAF: u64 = 400;
+/// The farthest that a cell may be from the origin.
+const REACH: i64 = 1 << 62;
+
+/// A leaf's column and row, counted in leaves from the tree's origin.
+type Place = (i64, i64);
+
+pub(crate) struct Builder {
+    memory: u64,
+    rows: Vec<Rows>,
+    places: HashMap<Place, usize>,
+    /// The leaf last drawn in, which the next run is likely to be in too.
+    last: (Place, usize),
+}
+
+impl Builder {
+    pub fn new(memory: u64) -> Self {
+        Self { memory, rows: Vec::new(), places: HashMap::new(), last: ((i64::MAX, 0), 0) }
+    }
+
+    /// Brings `length` cells to life, from `(x, y)` rightwards.
+    #[inline]
+    pub fn run(&mut self, mut x: i64, y: i64, mut length: u64) -> Result<()> {
+        if length > SIDE as u64 {
+            self.check_room(length / SIDE as u64)?;
+        }
+        while length > 0 {
+            let part = length.min(SIDE as u64);
+            self.cells(x, y, u32::MAX >> (SIDE as u64 - part))?;
+            (x, length) = (x + part as i64, length - part);
+        }
+        Ok(())
+    }
+
+    /// Brings to life the cells from `(x, y)` rightwards whose bits are set, the lowest first.
+    #[inline]
+    pub fn cells(&mut self, x: i64, y: i64, bits: u32) -> Result<()> {
+        let is_near = |coordinate| (-REACH..REACH).contains(&coordinate);
+        ensure!(
+            is_near(x) && is_near(y),
+            "a cell is over 2^62 cells away; only macrocell holds that"
+        );
+        let (y, bits) = (y - ORIGIN_ROW, u64::from(bits) << (x & 31));
+        for (east, bits) in [(0, bits as u32), (1, (bits >> SIDE) as u32)] {
+            if bits != 0 {
+                let place = ((x >> LEAF) + east, y >> LEAF);
+                if place != self.last.0 {
+                    self.last = (place, self.find(place)?);
+                }
+                self.rows[self.last.1][y as usize % SIDE] |= bits;
+            }
+        }
+        Ok(())
+    }
+
+    fn find(&mut self, place: Place) -> Result<usize> {
+        let index = *self.places.entry(place).or_insert(self.rows.len());
+        if index == self.rows.len() {
+            self.check_room(index as u64)?;
+            self.rows.push([0; SIDE]);
+        }
+        Ok(index)
+    }
+
+    pub fn check_room(&self, leaves: u64) -> Result<()> {
+        if leaves < self.memory / BYTES_PER_LEAF {
+            Ok(())
+        } else {
+            Err(memory::exceeded(self.memory))
+        }
+    }
+
+    pub fn finish(self) -> Result<Tree> {
+        let leaves = self
+            .places
+            .into_iter()
+            .map(|(place, index)| (place, Leaf::from_rows(&self.rows[index])));
+        Tree::from_leaves(self.memory, leaves)
+    }
+}
+
+impl Tree {
+    /// The tree of leaves that are each at a place of their own.
+    pub fn from_leaves(memory: u64, leaves: impl Iterator<Item = (Place, Leaf)>) -> Result<Self> {
+        let mut tree = Self::empty(memory)?;
+        let squares = leaves.map(|(place, leaf)| Ok((place, tree.store.leaf(&leaf)?)));
+        let mut squares: Vec<(Place, Id)> = squares.collect::<Result<_>>()?;
+        squares.retain(|&(_, leaf)| leaf != 0);
+        let reach = squares.iter().map(|&((x, y), _)| x.max(!x).max(y).max(!y)).max().unwrap_or(0);
+        tree.level = (LEAF + 1 + i64::BITS - reach.leading_zeros()).max(MIN_LEVEL);
+        let half = 1 << (tree.level - LEAF - 1);
+        squares.iter_mut().for_each(|((x, y), _)| (*x, *y) = (*x + half, *y + half));
+        // In Z order, the quarters of each square are side by side at every level.
+        squares.sort_unstable_by(|&((ax, ay), _), &((bx, by), _)| {
+            if (ay ^ by).leading_zeros() <= (ax ^ bx).leading_zeros() {
+                ay.cmp(&by)
+            } else {
+                ax.cmp(&bx)
+            }
+        });
+        let parent = |&((x, y), _): &(Place, Id)| (x / 2, y / 2);
+        for level in LEAF + 1..=tree.level {
+            let join = |family: &[(Place, Id)]| {
+                let mut quarters = [0; 4];
+                family.iter().for_each(|&((x, y), id)| quarters[(y % 2 * 2 + x % 2) as usize] = id);
+                Ok((parent(&family[0]), tree.store.join(level, quarters)?))
+            };
+            squares =
+                squares.chunk_by(|a, b| parent(a) == parent(b)).map(join).collect::<Result<_>>()?;
+        }
+        tree.root = squares.first().map_or(0, |&(_, root)| root);
+        Ok(tree)
+    }
+}
