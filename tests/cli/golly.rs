@@ -71,7 +71,6 @@ fn random_soups_evolve_as_in_bgolly() {
         "W110",
         "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAg",
         "MAPFdKrNA",
-        "MAPEmlLrc9uOMqjgVVHVJpe1A",
     ];
     let desk = Desk::new();
     for (seed, rule) in on_boards.chain(lettered).chain(others.map(String::from)).enumerate() {

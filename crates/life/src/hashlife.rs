@@ -7,8 +7,10 @@
 //!
 //! - **Large leaves.** The kernel plays 64 × 64 cells for 16 generations in about the time of a few
 //!   cache misses, so the recursion stops there.
-//! - **Look-ups in groups.** The places of all nine squares are asked for before any is needed.
-//! - **Threads** take different squares of the nine, and share one store.
+//! - **Breadth first.** A look-up is two cache misses, one after the other. So the recursion works on
+//!   a list of squares at a time, and their misses overlap.
+//! - **Threads** take halves of a long list, and share one store. A square is claimed by the thread
+//!   that first wants it. Nobody waits: what is still not done when it is needed is done again.
 //! - **One way to stop.** When time is up or the store is full, the recursion unwinds. The futures
 //!   found so far are in the store, so starting again loses almost nothing. Interrupts, progress,
 //!   growth and garbage collection all happen in between, when no thread holds a square.
@@ -19,16 +21,18 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::time::Instant;
 
 use anyhow::Result;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch};
 
 use crate::kernel::Kernel;
-use crate::tree::{Id, LEAF, Leaf, Member, Node, Quarters, Store, Tree, UNKNOWN, four_at};
+use crate::memo::Memos;
+use crate::tree::{Id, LEAF, Leaf, Node, Quarters, Store, Tree, UNKNOWN, four_at};
 
-/// Below these levels a square is too little work to offer to another thread. Above them, offers
-/// would only deepen the stack.
-const SHARED_LEVELS: std::ops::Range<u32> = 9..64;
-/// The clock is read from this level up.
-const TIMED_LEVEL: u32 = 9;
+/// The most squares worked on at once, so that those they touch stay in cache.
+const BATCH: usize = 256;
+/// A shorter list is not worth sharing. Tests use small patterns.
+const SHARED_LENGTH: usize = if cfg!(debug_assertions) { 2 } else { 48 };
+/// A future that some thread has set out to find.
+const CLAIMED: Id = UNKNOWN - 1;
 
 /// One step of 2^`power` generations, in progress.
 pub(crate) struct Step {
@@ -53,6 +57,7 @@ impl Step {
         &self,
         tree: &mut Tree,
         kernel: &Kernel,
+        memos: &Memos,
         simd: Level,
         deadline: Instant,
     ) -> Result<bool> {
@@ -60,16 +65,20 @@ impl Step {
             let search = Search {
                 store: &tree.store,
                 kernel,
+                memos,
                 simd,
                 step: self,
                 deadline,
+                // What is being worked on cannot be collected, so it must be small beside the limit.
+                batch: BATCH.min(1 + (tree.store.limit >> 21) as usize),
                 is_shared: rayon::current_num_threads() > 1,
                 has_advanced: false.into(),
                 is_stopped: false.into(),
                 unfinished: Mutex::new(vec![tree.root]),
             };
-            if let Some(future) = search.future(tree.root, tree.level) {
-                (tree.root, tree.level) = (future, tree.level - 1);
+            let mut root = [tree.root];
+            if search.futures(&mut root, &mut [0; 3], tree.level).is_some() {
+                (tree.root, tree.level) = (root[0], tree.level - 1);
                 return Ok(true);
             }
             let mut roots = search.unfinished.into_inner().expect("no thread has panicked");
@@ -89,11 +98,13 @@ impl Step {
 struct Search<'a> {
     store: &'a Store,
     kernel: &'a Kernel,
+    memos: &'a Memos,
     simd: Level,
     step: &'a Step,
     deadline: Instant,
+    batch: usize,
     is_shared: bool,
-    /// A descent that is out of time still finishes one square, so that every call gets somewhere.
+    /// A descent that is out of time still finishes one batch, so that every call gets somewhere.
     has_advanced: AtomicBool,
     is_stopped: AtomicBool,
     /// The nodes that were being worked on when it stopped.
@@ -133,148 +144,209 @@ impl Search<'_> {
         }
     }
 
-    /// The future of a node whose quarters are nodes.
-    fn future(&self, id: Id, level: u32) -> Option<Id> {
-        let known = self.recall(id, level);
-        if known != UNKNOWN {
-            return Some(known);
-        }
-        if level >= TIMED_LEVEL && self.is_out_of_time() {
-            return None;
-        }
-        let (mut nine, mut four) = ([0; 9], [0; 4]);
-        let Some(future) = self.work_out(id, level, &mut nine, &mut four) else {
-            self.is_stopped.store(true, Relaxed);
-            self.unfinished
-                .lock()
-                .expect("no thread has panicked")
-                .extend(nine.iter().chain(&four));
-            return None;
-        };
-        self.remember(id, level, future);
-        if level >= TIMED_LEVEL && !self.has_advanced.load(Relaxed) {
-            self.has_advanced.store(true, Relaxed);
-        }
-        Some(future)
-    }
-
-    fn is_out_of_time(&self) -> bool {
-        self.is_stopped.load(Relaxed)
-            || self.has_advanced.load(Relaxed) && Instant::now() >= self.deadline
-    }
-
+    /// Replaces nodes of a level with their futures. `spare` is three times as long.
     #[inline(always)]
-    fn work_out(&self, id: Id, level: u32, nine: &mut [Id; 9], four: &mut [Id; 4]) -> Option<Id> {
-        let [nw, ne, sw, se] = self.store.quarters(id);
-        let grid = [nw, ne, sw, se].map(|quarter| self.store.quarters(quarter));
-        let parts: [Quarters; 9] = std::array::from_fn(|part| four_at(&grid, part % 3, part / 3));
-        let halfway = if self.is_full_speed(level) {
-            let [n, w, c, e, s] = self.join(level - 1, [1, 3, 4, 5, 7].map(|part| parts[part]))?;
-            *nine = [nw, n, ne, w, c, e, sw, s, se];
-            self.futures(nine, level - 1)?
-        } else {
-            self.middles(parts, level - 1)?
-        };
-        let corner = |first: usize| [0, 1, 3, 4].map(|offset| halfway[first + offset]);
-        *four = self.join(level - 1, [0, 1, 3, 4].map(corner))?;
-        self.store.try_join(level - 1, self.futures(four, level - 1)?)
-    }
-
-    #[inline(always)]
-    fn join<const N: usize>(&self, level: u32, squares: [Quarters; N]) -> Option<[Id; N]> {
-        let hashes = squares.map(|quarters| Node::new(level, quarters).hash());
-        hashes.iter().for_each(|&hash| self.store.nodes.prefetch(hash));
-        let mut ids = [0; N];
-        for i in 0..N {
-            if squares[i] != [0; 4] {
-                ids[i] = self.store.nodes.intern(Node::new(level, squares[i]), hashes[i])?;
+    fn futures(&self, nodes: &mut [Id], spare: &mut [u32], level: u32) -> Option<()> {
+        let (places, spare) = spare.split_at_mut(nodes.len());
+        let (asked, wanted) = spare.split_at_mut(nodes.len());
+        asked.copy_from_slice(nodes);
+        let mut unknown = 0;
+        for (place, id) in (0..).zip(&mut *nodes) {
+            let future = self.recall(*id, level);
+            places[unknown] = place;
+            unknown += usize::from(future >= CLAIMED);
+            *id = future;
+        }
+        let (mut places, mut is_polite) = (&mut places[..unknown], true);
+        while !places.is_empty() {
+            let mut count = 0;
+            for id in places.iter().map(|&place| asked[place as usize]) {
+                if !is_polite || self.recall(id, level) == UNKNOWN {
+                    if is_polite {
+                        self.remember(id, level, CLAIMED);
+                    }
+                    wanted[count] = id;
+                    count += 1;
+                }
             }
+            if self.solve(&wanted[..count], level).is_none() {
+                self.is_stopped.store(true, Relaxed);
+                self.unfinished.lock().expect("no thread has panicked").extend(&*asked);
+                return None;
+            }
+            let mut left = 0;
+            for index in 0..places.len() {
+                let place = places[index] as usize;
+                match self.recall(asked[place], level) {
+                    CLAIMED.. => (places[left], left) = (places[index], left + 1),
+                    future => nodes[place] = future,
+                }
+            }
+            // Backwards, so as to meet the thread that claimed them rather than follow it.
+            (places, is_polite) = (&mut places[..left], false);
+            places.reverse();
         }
-        Some(ids)
+        Some(())
     }
 
-    /// The middles of squares of `level`, with no time passing.
-    fn middles(&self, squares: [Quarters; 9], level: u32) -> Option<[Id; 9]> {
-        if level > LEAF + 1 {
-            let middle = |quarters: Quarters| {
-                [0, 1, 2, 3].map(|place| self.store.quarters(quarters[place])[3 - place])
-            };
-            return self.join(level - 1, squares.map(middle));
+    /// Works out and remembers the futures of nodes of a level.
+    fn solve(&self, nodes: &[Id], level: u32) -> Option<()> {
+        if self.is_shared && nodes.len() >= SHARED_LENGTH && level < 64 {
+            let (first, second) = nodes.split_at(nodes.len() / 2);
+            let done = rayon::join(|| self.solve(first, level), || self.solve(second, level));
+            return done.0.and(done.1);
         }
-        let mut ids = [0; 9];
-        self.play(&squares, 0, &mut ids)?;
-        Some(ids)
-    }
-
-    #[inline(always)]
-    fn futures<const N: usize>(&self, nodes: &[Id; N], level: u32) -> Option<[Id; N]> {
-        let mut futures = nodes.map(|id| self.recall(id, level));
-        let (mut places, mut wanted, mut count) = ([0; N], [0; N], 0);
-        for place in 0..N {
-            (places[count], wanted[count]) = (place, nodes[place]);
-            count += usize::from(futures[place] == UNKNOWN);
-        }
-        if count > 0 {
-            self.replace_with_futures(&mut wanted[..count], level)?;
-            (0..count).for_each(|i| futures[places[i]] = wanted[i]);
-        }
-        Some(futures)
-    }
-
-    fn replace_with_futures(&self, nodes: &mut [Id], level: u32) -> Option<()> {
-        if level == LEAF + 1 {
-            let (mut squares, mut futures) = ([[0; 4]; 9], [0; 9]);
-            squares
-                .iter_mut()
-                .zip(&*nodes)
-                .for_each(|(square, &id)| *square = self.store.quarters(id));
-            self.play(&squares[..nodes.len()], 1 << self.step.power.min(LEAF - 1), &mut futures)?;
-            nodes.iter_mut().zip(futures).for_each(|(id, future)| {
-                self.remember(std::mem::replace(id, future), level, future)
-            });
-        } else if nodes.len() > 1 && self.is_shared && SHARED_LEVELS.contains(&level) {
-            let (first, second) = nodes.split_at_mut(nodes.len() / 2);
-            // The second half goes backwards, so that the two seldom want the same square at once.
-            second.reverse();
-            let done = rayon::join(
-                || self.replace_with_futures(first, level),
-                || self.replace_with_futures(second, level),
-            );
-            second.reverse();
-            done.0.and(done.1)?;
-        } else {
-            for id in nodes {
-                *id = self.future(*id, level)?;
+        for batch in nodes.chunks(self.batch) {
+            let is_timed = self.has_advanced.load(Relaxed) && (level % 4 == 1 || batch.len() > 8);
+            if self.is_stopped.load(Relaxed) || is_timed && Instant::now() >= self.deadline {
+                return None;
+            }
+            dispatch!(self.simd, simd => self.solve_batch(simd, batch, level))?;
+            if !self.has_advanced.load(Relaxed) {
+                self.has_advanced.store(true, Relaxed);
             }
         }
         Some(())
     }
 
-    /// Runs the kernel on up to nine squares of four leaves.
-    #[inline(never)]
-    fn play(&self, squares: &[Quarters], generations: u32, futures: &mut [Id; 9]) -> Option<()> {
-        let leaves = &self.store.leaves;
-        for &leaf in squares.as_flattened() {
-            let bytes = bytemuck::bytes_of(leaves.get(leaf));
-            [0, 64].into_iter().for_each(|line| prefetch_index::prefetch_index(bytes, line));
+    #[inline(always)]
+    fn solve_batch<S: Simd>(&self, simd: S, nodes: &[Id], level: u32) -> Option<()> {
+        let count = nodes.len();
+        let mut space = vec![[0; 4]; count * if level == LEAF + 1 { 2 } else { 21 }];
+        let (squares, space) = space.split_at_mut(count);
+        let (futures, space) = space.as_flattened_mut().split_at_mut(count);
+        squares.iter_mut().zip(nodes).for_each(|(square, &id)| *square = self.store.quarters(id));
+        if level == LEAF + 1 {
+            self.play(simd, squares, 1 << self.step.power.min(LEAF - 1), futures)?;
+        } else {
+            self.divide(simd, squares, level, space, futures)?;
         }
-        dispatch!(self.simd, simd => {
-            // Each leaf is looked up after the next is played, while its place in the index arrives.
-            let mut waiting: Option<(usize, Leaf, u32)> = None;
-            for (place, square) in squares.iter().enumerate().filter(|(_, square)| **square != [0; 4]) {
-                let leaf = Leaf::future(simd, self.kernel, square.map(|id| leaves.get(id)), self.step.is_odd, generations);
-                if !leaf.is_same(&Leaf::EMPTY) {
-                    let hash = leaf.hash();
-                    leaves.prefetch(hash);
-                    if let Some((place, leaf, hash)) = waiting.replace((place, leaf, hash)) {
-                        futures[place] = leaves.intern(leaf, hash)?;
+        nodes.iter().zip(futures).for_each(|(&id, future)| self.remember(id, level, *future));
+        Some(())
+    }
+
+    /// Finds the futures of squares whose quarters are nodes.
+    #[inline(always)]
+    fn divide<S: Simd>(
+        &self,
+        simd: S,
+        squares: &[Quarters],
+        level: u32,
+        space: &mut [u32],
+        futures: &mut [Id],
+    ) -> Option<()> {
+        let count = squares.len();
+        let (parts, space) = space.split_at_mut(36 * count);
+        let (halfway, space) = space.split_at_mut(9 * count);
+        let (ids, spare) = space.split_at_mut(5 * count);
+        let parts: &mut [Quarters] = parts.as_chunks_mut().0;
+        squares.as_flattened().iter().for_each(|&id| self.store.nodes.prefetch_member(id));
+        let grids = squares.iter().map(
+            #[inline(always)]
+            |square| square.map(|quarter| self.store.quarters(quarter)),
+        );
+        if self.is_full_speed(level) {
+            for (five, grid) in parts.as_chunks_mut().0.iter_mut().zip(grids) {
+                let part = |x, y| four_at(&grid, x, y);
+                *five = [part(1, 0), part(0, 1), part(1, 1), part(2, 1), part(1, 2)];
+            }
+            self.join(level - 1, &parts[..5 * count], ids)?;
+            let nines = halfway
+                .as_chunks_mut()
+                .0
+                .iter_mut()
+                .zip(squares.iter().zip(ids.as_chunks::<5>().0));
+            for (nine, (&[nw, ne, sw, se], &[n, w, c, e, s])) in nines {
+                *nine = [nw, n, ne, w, c, e, sw, s, se];
+            }
+            self.futures(halfway, spare, level - 1)?;
+        } else {
+            for (nine, grid) in parts.as_chunks_mut::<9>().0.iter_mut().zip(grids) {
+                *nine = std::array::from_fn(|place| four_at(&grid, place % 3, place / 3));
+            }
+            self.middles(simd, parts, level - 1, halfway)?;
+        }
+        for (four, &[nw, n, ne, w, c, e, sw, s, se]) in
+            parts.as_chunks_mut().0.iter_mut().zip(halfway.as_chunks::<9>().0)
+        {
+            *four = [[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]];
+        }
+        let ids = &mut ids[..4 * count];
+        self.join(level - 1, &parts[..4 * count], ids)?;
+        self.futures(ids, spare, level - 1)?;
+        self.join(level - 1, ids.as_chunks().0, futures)
+    }
+
+    #[inline(always)]
+    fn join(&self, level: u32, squares: &[Quarters], ids: &mut [Id]) -> Option<()> {
+        self.store.nodes.intern_all(
+            squares,
+            #[inline(always)]
+            |&square| Node::new(level, square),
+            ids,
+        )
+    }
+
+    /// Finds the middles of squares of `level`, with no time passing.
+    #[inline(always)]
+    fn middles<S: Simd>(
+        &self,
+        simd: S,
+        squares: &mut [Quarters],
+        level: u32,
+        ids: &mut [Id],
+    ) -> Option<()> {
+        if level == LEAF + 1 {
+            return self.play(simd, squares, 0, ids);
+        }
+        squares.as_flattened().iter().for_each(|&id| self.store.nodes.prefetch_member(id));
+        for square in squares.iter_mut() {
+            *square = std::array::from_fn(|place| self.store.quarters(square[place])[3 - place]);
+        }
+        self.join(level - 1, squares, ids)
+    }
+
+    /// Runs the kernel on squares of four leaves.
+    #[inline(never)]
+    fn play<S: Simd>(
+        &self,
+        simd: S,
+        squares: &[Quarters],
+        generations: u32,
+        ids: &mut [Id],
+    ) -> Option<()> {
+        const GROUP: usize = 16;
+        let (leaves, mut futures) = (&self.store.leaves, [Leaf::EMPTY; GROUP]);
+        let mut memo = self.memos.own().filter(|_| generations == 1 << (LEAF - 1));
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                for (squares, ids) in squares.chunks(GROUP).zip(ids.chunks_mut(GROUP)) {
+                    squares.as_flattened().iter().for_each(|&id| leaves.prefetch_member(id));
+                    for (square, future) in squares.iter().zip(&mut futures) {
+                        let quarters = square.map(|id| leaves.get(id));
+                        *future = match &mut memo {
+                            Some(memo) => {
+                                memo.future(simd, self.kernel, quarters, self.step.is_odd)
+                            }
+                            None => Leaf::future(
+                                simd,
+                                self.kernel,
+                                quarters,
+                                self.step.is_odd,
+                                generations,
+                            ),
+                        };
                     }
+                    leaves.intern_all(
+                        &futures[..squares.len()],
+                        #[inline(always)]
+                        |&leaf| leaf,
+                        ids,
+                    )?;
                 }
-            }
-            if let Some((place, leaf, hash)) = waiting {
-                futures[place] = leaves.intern(leaf, hash)?;
-            }
-            Some(())
-        })
+                Some(())
+            },
+        )
     }
 }

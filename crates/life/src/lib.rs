@@ -17,6 +17,7 @@ mod formats;
 mod hashlife;
 mod kernel;
 mod library;
+mod memo;
 mod memory;
 mod pace;
 pub mod plain;

@@ -11,6 +11,7 @@ use anyhow::Result;
 use num_bigint::BigUint;
 
 use crate::hashlife::Step;
+use crate::memo::Memos;
 use crate::memory;
 use crate::tiles::{BYTES_PER_TILE, Snapshot, Tiles};
 use crate::universe::Universe;
@@ -18,13 +19,13 @@ use crate::universe::Universe;
 /// How often the watcher is called.
 const SLICE: Duration = Duration::from_millis(100);
 /// The share of the job's time on tiles that HashLife may lose.
-const PATIENCE: f64 = 0.04;
+const PATIENCE: f64 = 0.15;
 /// Tiles run for this many times what HashLife lost, before it tries again.
-const PENANCE: f64 = 16.0;
+const PENANCE: f64 = 12.0;
 /// HashLife's first step is 2 to this power, and each may be twice the last.
 const FIRST_POWER: u64 = 5;
 /// A first guess at the seconds that one thread takes for a generation of a tile, under Life.
-const TILE_SECONDS: f64 = 1.3e-7;
+const TILE_SECONDS: f64 = 1.5e-7;
 /// Turning a tile from and into a tree takes as long as this many generations.
 const CONVERSION: f64 = 60.0;
 /// A board is compared with its past once in this many generations.
@@ -58,12 +59,15 @@ pub(crate) struct Pace {
     pub method: Method,
     /// Tiles that hold the same cells as the tree.
     tiles: Option<Tiles>,
-    /// Seconds for a generation of a tile, and the share of tiles that were awake.
+    /// The guessed seconds for a generation of a tile, and the share of tiles that were awake.
     tile_seconds: f64,
     activity: f64,
     /// The seconds that HashLife is behind tiles, and that tiles are still to run for.
     lag: f64,
     penance: f64,
+    /// A job shorter than this is not worth another try.
+    worthwhile: f64,
+    memos: Memos,
     /// The parity of the generations that the tree's futures start from.
     are_futures_odd: bool,
     /// How many trees have been thrown away.
@@ -71,7 +75,7 @@ pub(crate) struct Pace {
 }
 
 impl Pace {
-    pub fn new(method: Method, cost_of_rule: f64) -> Self {
+    pub fn new(method: Method, cost_of_rule: f64, memory: u64) -> Self {
         let tile_seconds = TILE_SECONDS * cost_of_rule;
         Self {
             method,
@@ -80,6 +84,8 @@ impl Pace {
             activity: 1.0,
             lag: 0.0,
             penance: 0.0,
+            worthwhile: 0.0,
+            memos: Memos::new(cost_of_rule, memory),
             are_futures_odd: false,
             replaced: 0,
         }
@@ -138,7 +144,7 @@ impl Universe {
             if self.pace.method == Method::HashLife { f64::INFINITY } else { self.tile_count() };
         let fits = self.tree.level <= 60
             && tiles * (BYTES_PER_TILE as f64) < self.tree.store.limit as f64 / 2.0;
-        let threads = (rayon::current_num_threads() as f64).min(tiles / 12.0).max(1.0);
+        let threads = (0.8 * rayon::current_num_threads() as f64).min(tiles / 60.0).max(1.0);
         let per_generation =
             self.pace.tile_seconds * (tiles * self.pace.activity).max(1.0) / threads;
         let conversion = CONVERSION * TILE_SECONDS * tiles;
@@ -146,8 +152,11 @@ impl Universe {
 
         if fits && self.pace.method == Method::Tiles {
             self.on_tiles(run, f64::INFINITY)?;
-        } else if fits && self.pace.penance > 0.0 {
-            self.on_tiles(run, self.pace.penance + PENANCE * conversion)?;
+        } else if fits && (self.pace.penance > 0.0 || job < self.pace.worthwhile) {
+            self.on_tiles(
+                run,
+                self.pace.penance.max(job.min(self.pace.worthwhile)) + PENANCE * conversion,
+            )?;
         } else {
             let patience = if fits { PATIENCE * job + conversion } else { f64::INFINITY };
             let (start, expected) = (Instant::now(), 2f64.powi(power as i32) * per_generation);
@@ -158,6 +167,7 @@ impl Universe {
             self.pace.lag = lag.max(0.0);
             if !run.is_stopped && (!is_done || lag > patience) {
                 self.pace.penance = PENANCE * std::mem::take(&mut self.pace.lag);
+                self.pace.worthwhile = self.pace.penance;
             }
             return Ok((power + 1).max(FIRST_POWER));
         }
@@ -182,7 +192,7 @@ impl Universe {
         }
         let step = Step::begin(&mut self.tree, power, is_odd)?;
         while let Some(deadline) = go_on(self) {
-            if step.resume(&mut self.tree, &self.kernel, self.simd, deadline)? {
+            if step.resume(&mut self.tree, &self.kernel, &self.pace.memos, self.simd, deadline)? {
                 self.generation += BigUint::from(1u8) << power;
                 return Ok(true);
             }

@@ -70,7 +70,7 @@ impl Universe {
             );
         }
         let (kernel, simd) = (Kernel::new(&rule), options.simd.unwrap_or_else(Level::new));
-        let pace = Pace::new(options.method, kernel.cost());
+        let pace = Pace::new(options.method, kernel.cost(), tree.store.limit);
         Ok(Self { tree, rule, kernel, generation: BigUint::ZERO, pace, simd, comments: Vec::new() })
     }
 

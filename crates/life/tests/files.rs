@@ -179,6 +179,7 @@ fn rules_are_read_in_every_usual_spelling() {
         "HiLife",
         "W31",
         "MAPAAAA",
+        "MAPEmlLrc9uOMqjgVVHVJpe1A",
         "Life:X3",
         "Life:S3,4",
         "Life:C0,3",

@@ -89,6 +89,12 @@ impl Universe {
         let syntax = sniff(&mut lines, &mut header)?;
         let rule = header.rule(options)?;
         let mut builder = Builder::new(memory);
+        // Cells are put in place as they are read where that is simple, and moved afterwards if not.
+        let near =
+            header.position.as_ref().and_then(|(x, y)| x.try_into().ok().zip(y.try_into().ok()));
+        if let Some(near) = near.filter(|_| syntax != Syntax::Macrocell) {
+            (builder.offset, header.position) = (near, Some(Default::default()));
+        }
         let read = match syntax {
             Syntax::Macrocell => macrocell::read(&mut lines, &mut header, memory).map(Some),
             Syntax::Rle => rle::read(&mut lines, &mut header, &mut builder).map(|()| None),

@@ -12,13 +12,15 @@ mod diagram;
 use fearless_simd::{SimdInt, prelude::*};
 
 use crate::rule::Rule;
+use adders::Totals;
 use diagram::Diagram;
 
 /// A rule, ready to run.
-#[derive(Clone)]
-pub(crate) struct Kernel {
-    /// For even and odd generations. Life itself needs none.
-    diagrams: Option<[Diagram; 2]>,
+pub(crate) enum Kernel {
+    Life,
+    /// For even and odd generations.
+    Totals([Totals; 2]),
+    Diagrams([Diagram; 2]),
 }
 
 /// The even and the odd columns of one row of each strip.
@@ -40,18 +42,29 @@ pub(crate) const fn word_index(rows: usize, lanes: usize, row: usize, parity: us
 impl Kernel {
     pub fn new(rule: &Rule) -> Self {
         let tables = rule.tables();
-        let is_life = tables == Rule::default().tables();
-        Self { diagrams: (!is_life).then(|| tables.map(|table| Diagram::new(&table))) }
+        match tables.each_ref().map(adders::totals) {
+            _ if tables == Rule::default().tables() => Self::Life,
+            [Some(even), Some(odd)] => Self::Totals([even, odd]),
+            _ => Self::Diagrams(tables.each_ref().map(Diagram::new)),
+        }
     }
 
     /// Whether even and odd generations differ.
     pub fn alternates(&self) -> bool {
-        self.diagrams.as_ref().is_some_and(|[even, odd]| even != odd)
+        match self {
+            Self::Life => false,
+            Self::Totals([even, odd]) => even != odd,
+            Self::Diagrams([even, odd]) => even != odd,
+        }
     }
 
     /// Roughly how many times longer than Life it takes.
     pub fn cost(&self) -> f64 {
-        self.diagrams.as_ref().map_or(1.0, |[even, _]| 1.0 + even.len() as f64 / 4.0)
+        match self {
+            Self::Life => 1.0,
+            Self::Totals(_) => 3.0,
+            Self::Diagrams([even, _]) => 1.5 + even.len() as f64 / 4.0,
+        }
     }
 
     /// Plays `generations` on a block of at most 128 rows, and calls `between` after each.
@@ -65,19 +78,57 @@ impl Kernel {
         mut between: impl FnMut(&mut [V::Element]),
     ) {
         let mut block = Block::<S, V> { simd, words };
-        let Some(diagrams) = &self.diagrams else {
-            for _ in 0..generations {
-                adders::step(&mut block);
-                between(block.words);
+        let phases =
+            (0..generations as usize).map(|generation| (generation + usize::from(is_odd)) % 2);
+        match self {
+            Self::Life => {
+                for _ in phases {
+                    // A bare function would be called through a shim that is not inlined.
+                    #[allow(clippy::redundant_closure)]
+                    adders::step(
+                        &mut block,
+                        #[inline(always)]
+                        |a, b, cell| adders::life(a, b, cell),
+                    );
+                    between(block.words);
+                }
             }
-            return;
-        };
-        let mut scratch = diagram::Scratch::new(simd);
-        for diagram in diagrams.iter().cycle().skip(is_odd.into()).take(generations as usize) {
-            diagram.step(&mut block, &mut scratch);
-            between(block.words);
+            Self::Totals(totals) => {
+                let outcomes =
+                    [adders::outcomes(simd, &totals[0]), adders::outcomes(simd, &totals[1])];
+                for outcomes in phases.map(|phase| &outcomes[phase]) {
+                    adders::step(
+                        &mut block,
+                        #[inline(always)]
+                        |a, b, cell| adders::by_total(outcomes, a, b, cell),
+                    );
+                    between(block.words);
+                }
+            }
+            // In a function of its own, so that the others do without its large stack frame.
+            Self::Diagrams(diagrams) => apart(
+                simd,
+                #[inline(always)]
+                || {
+                    for phase in phases {
+                        diagrams[phase].step(&mut block);
+                        between(block.words);
+                    }
+                },
+            ),
         }
     }
+}
+
+#[inline(never)]
+fn apart<S: Simd>(simd: S, work: impl FnOnce()) {
+    simd.vectorize(work);
+}
+
+/// Bit by bit, `if_set` where `choice` is set and `if_clear` elsewhere.
+#[inline(always)]
+fn choose<S: Simd, V: SimdInt<S>>(choice: V, if_clear: V, if_set: V) -> V {
+    if_clear ^ (choice & (if_clear ^ if_set))
 }
 
 impl<S: Simd, V: SimdInt<S>> Block<'_, S, V> {

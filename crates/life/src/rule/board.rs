@@ -112,15 +112,15 @@ impl Board {
                 (x, y) = if is_corner { (x, y) } else { (y, x) };
             }
             _ => {
-                // Crossing one pair of edges can carry a cell over the other pair, hence twice.
-                for _ in 0..2 {
-                    x = self.across.cross(x, y.div_euclid(height), self.kind == 'C');
-                    y = self.down.cross(
-                        y.rem_euclid(height),
-                        x.div_euclid(width),
-                        self.kind == 'C',
-                    );
-                    x = x.rem_euclid(width);
+                // Crossing one pair of edges can carry a cell over the other pair.
+                while !(0..width).contains(&x) || !(0..height).contains(&y) {
+                    if (0..height).contains(&y) {
+                        y = self.down.cross(y, x.div_euclid(width), self.kind == 'C');
+                        x = x.rem_euclid(width);
+                    } else {
+                        x = self.across.cross(x, y.div_euclid(height), self.kind == 'C');
+                        y = y.rem_euclid(height);
+                    }
                 }
             }
         }
@@ -155,7 +155,7 @@ impl Side {
     /// Where a position along these edges goes when they are crossed so many times.
     fn cross(self, position: i64, times: i64, is_always_twisted: bool) -> i64 {
         match self.is_twisted || is_always_twisted {
-            true if times % 2 != 0 => self.length - 1 + self.shift - position,
+            true if times % 2 != 0 => self.length - 1 - self.shift - position,
             true => position,
             false => position + times * self.shift,
         }

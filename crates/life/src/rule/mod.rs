@@ -180,14 +180,16 @@ fn birth_and_survival(text: &str) -> Result<(String, Table)> {
     Ok((name, std::array::from_fn(is_alive)))
 }
 
-/// The whole table in base 64, over as many cells as the neighbourhood has.
+/// The whole table in base 64, over as many cells as the neighbourhood has. Hexagonal tables are
+/// refused: Golly's help gives no order for their cells, and `bgolly`'s is not row by row.
 fn mapped(text: &str) -> Result<Table> {
     let lenient = GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true);
     let lenient = lenient.with_decode_padding_mode(DecodePaddingMode::Indifferent);
     let bytes = GeneralPurpose::new(&base64::alphabet::STANDARD, lenient).decode(text)?;
     let fits = |used: &usize| 1 << used.count_ones() == 8 * bytes.len();
-    let used = [MOORE, HEXAGONAL, VON_NEUMANN].map(|cells| cells | CENTRE).into_iter().find(fits);
-    let used = used.context("a MAP rule has 86, 22 or 6 characters after MAP")?;
+    let used = [MOORE, VON_NEUMANN].map(|cells| cells | CENTRE).into_iter().find(fits);
+    let used =
+        used.context("a MAP rule has 86 or 6 characters; hexagonal ones are not supported")?;
     Ok(std::array::from_fn(|cells| {
         let bits = (0..9).rev().filter(|bit| used >> bit & 1 == 1);
         let entry = bits.fold(0, |entry, bit| 2 * entry + (cells >> bit & 1));

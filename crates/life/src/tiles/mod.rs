@@ -6,6 +6,7 @@
 //! blinkers cost nothing until something comes near.
 
 mod block;
+mod convert;
 mod seam;
 
 use std::time::Instant;
@@ -17,16 +18,14 @@ use rayon::prelude::*;
 
 use crate::kernel::Kernel;
 use crate::rule::{Board, Rule};
-use crate::tree::{Leaf, ORIGIN_ROW, SIDE, Tree};
-use block::{BLANK, Block, MIDDLE, Neighbours, RIM, TILE, word};
+use crate::tree::{ORIGIN_ROW, Tree};
+use block::{BLANK, Block, MIDDLE, Neighbours, RIM, TILE};
 use seam::Seam;
 
 /// What a tile takes, with the block that it is played into.
 pub(crate) const BYTES_PER_TILE: u64 = 2 * size_of::<Block>() as u64 + 256;
 /// Fewer tiles than this are not worth a thread.
 const TILES_PER_THREAD: usize = if cfg!(debug_assertions) { 1 } else { 12 };
-/// Leaves and tiles are both made of squares with this side.
-const UNIT: usize = 16;
 
 /// A tile's column and row, counted in tiles from the tree's origin.
 type Place = (i64, i64);
@@ -34,6 +33,10 @@ type Place = (i64, i64);
 pub(crate) struct Tiles {
     /// The first is always blank, and stands for every tile that does not exist.
     tiles: Vec<Tile>,
+    /// What changes from pass to pass is kept apart and small, so that little moves between cores.
+    #[expect(clippy::vec_box, reason = "a pass swaps blocks rather than copying them")]
+    blocks: Vec<Box<Block>>,
+    is_awake: Vec<bool>,
     places: HashMap<Place, u32>,
     unused: Vec<u32>,
     awake: Vec<u32>,
@@ -53,10 +56,8 @@ pub(crate) struct Tiles {
 
 struct Tile {
     place: Place,
-    block: Box<Block>,
     around: [u32; 9],
     seam: Option<Box<Seam>>,
-    is_awake: bool,
 }
 
 /// The users' coordinates of the first cell of a tile's block.
@@ -81,18 +82,14 @@ impl Tiles {
         let (board, lanes) = (rule.board(), dispatch!(simd, simd => lanes_of(simd)));
         let is_deep =
             board.is_none_or(|board| board.is_plane() || board.unrolls(rule.is_mirrored()));
-        let none = Tile {
-            place: (0, 0),
-            block: BLANK.clone().into(),
-            around: [0; 9],
-            seam: None,
-            is_awake: true,
-        };
+        let none = Tile { place: (0, 0), around: [0; 9], seam: None };
         let own = Block::rectangle(lanes, RIM..RIM + TILE, RIM..RIM + TILE).into();
         let (places, unused, awake, results, last_pass, seam_bytes) = Default::default();
         let depth = if is_deep { RIM as u32 } else { 1 };
         let mut tiles = Self {
             tiles: vec![none],
+            blocks: vec![BLANK.clone().into()],
+            is_awake: vec![true],
             places,
             unused,
             awake,
@@ -105,88 +102,8 @@ impl Tiles {
             own,
             seam_bytes,
         };
-        let origin = 0.into();
-        tree.bands((&origin, &origin), &mut |top, leaves| {
-            leaves.for_each(|(left, leaf)| tiles.paste(left, top, leaf));
-            Ok(())
-        })?;
+        tiles.paste(tree)?;
         Ok(tiles)
-    }
-
-    fn paste(&mut self, left: i64, top: i64, leaf: &Leaf) {
-        for (x, y) in [(0, 0), (UNIT, 0), (0, UNIT), (UNIT, UNIT)] {
-            let bytes: [[u8; 2]; UNIT] = std::array::from_fn(|row| {
-                [0, 1].map(|parity| (leaf.word(y + row, parity) >> (x / 2)) as u8)
-            });
-            if bytes != [[0; 2]; UNIT] {
-                let (place, column, row) = locate(left + x as i64, top + y as i64);
-                let (id, rows) = (self.find_or_add(place), self.row_words());
-                for (pair, &word) in bytes.iter().zip(&rows[row..]) {
-                    for (parity, &byte) in pair.iter().enumerate() {
-                        self.tiles[id as usize].block.0[usize::from(word) + parity * self.lanes] |=
-                            u64::from(byte) << (column / 2);
-                    }
-                }
-            }
-        }
-    }
-
-    /// For each row of a block, the word of its even columns; the odd ones are a vector further on.
-    fn row_words(&self) -> &'static [u8; block::BLOCK] {
-        const fn table(lanes: usize) -> [u8; block::BLOCK] {
-            let (mut table, mut row) = ([0; block::BLOCK], 0);
-            while row < table.len() {
-                table[row] = word(lanes, row, 0) as u8;
-                row += 1;
-            }
-            table
-        }
-        static TABLES: [[u8; block::BLOCK]; 3] = [table(2), table(4), table(8)];
-        &TABLES[self.lanes.ilog2() as usize - 1]
-    }
-
-    pub fn to_tree(&self, memory: u64) -> Result<Tree> {
-        // Each leaf is made by the first tile of those that it overlaps.
-        let leaves = self.places.iter().flat_map(|(&place, &id)| {
-            let span = |tile: i64| {
-                (tile * TILE as i64).div_euclid(SIDE as i64)
-                    ..=((tile + 1) * TILE as i64 - 1).div_euclid(SIDE as i64)
-            };
-            let places = span(place.1).flat_map(move |y| span(place.0).map(move |x| (x, y)));
-            places.filter_map(move |at| Some((at, self.cut(at, &self.tiles[id as usize])?)))
-        });
-        Tree::from_leaves(memory, leaves)
-    }
-
-    /// The leaf at a place that overlaps `tile`, unless an earlier tile overlaps it too.
-    fn cut(&self, (x, y): (i64, i64), tile: &Tile) -> Option<Leaf> {
-        let units = [(0, 0), (UNIT, 0), (0, UNIT), (UNIT, UNIT)].map(|(dx, dy)| {
-            let (place, column, row) =
-                locate(x * SIDE as i64 + dx as i64, y * SIDE as i64 + dy as i64 + ORIGIN_ROW);
-            (
-                tile.around
-                    [((place.1 - tile.place.1 + 1) * 3 + place.0 - tile.place.0 + 1) as usize],
-                dx,
-                dy,
-                column,
-                row,
-            )
-        });
-        if units.iter().find(|unit| unit.0 != 0)?.0 != tile.around[MIDDLE] {
-            return None;
-        }
-        let mut leaf = Leaf::EMPTY;
-        for (id, dx, dy, column, first) in units {
-            let block = &self.tiles[id as usize].block;
-            for (row, &word) in self.row_words()[first..][..UNIT].iter().enumerate() {
-                for parity in 0..2 {
-                    let byte =
-                        (block.0[usize::from(word) + parity * self.lanes] >> (column / 2)) as u8;
-                    *leaf.word_mut(dy + row, parity) |= u16::from(byte) << (dx / 2);
-                }
-            }
-        }
-        Some(leaf)
     }
 
     pub fn bytes(&self) -> u64 {
@@ -241,7 +158,8 @@ impl Tiles {
         };
         let threads = rayon::current_num_threads().min(awake.len() / TILES_PER_THREAD);
         if threads > 1 {
-            let chunk = awake.len().div_ceil(threads).min(256);
+            // Equal shares keep each tile on one core from pass to pass.
+            let chunk = awake.len().div_ceil(threads);
             awake.par_chunks(chunk).zip(results.par_chunks_mut(chunk)).for_each(play);
         } else {
             play((&awake, &mut results));
@@ -249,10 +167,9 @@ impl Tiles {
 
         // Tiles wake themselves first, which keeps the list in the order that is kind to the cache.
         for (&id, (block, woken)) in awake.iter().zip(&mut results) {
-            let tile = &mut self.tiles[id as usize];
-            tile.is_awake = *woken != 0;
-            if tile.is_awake {
-                std::mem::swap(&mut tile.block, block);
+            self.is_awake[id as usize] = *woken != 0;
+            if *woken != 0 {
+                std::mem::swap(&mut self.blocks[id as usize], block);
                 self.awake.push(id);
             }
         }
@@ -260,8 +177,7 @@ impl Tiles {
             self.wake(id, woken & !(1 << MIDDLE));
         }
         for &id in &awake {
-            let tile = &self.tiles[id as usize];
-            if !tile.is_awake && *tile.block == BLANK {
+            if !self.is_awake[id as usize] && *self.blocks[id as usize] == BLANK {
                 self.remove(id);
             }
         }
@@ -279,13 +195,17 @@ impl Tiles {
         generations: u32,
     ) -> Neighbours {
         let seam = tile.seam.as_deref();
-        block.gather::<S>(tile.around.map(|id| &*self.tiles[id as usize].block));
+        block.gather::<S>(tile.around.map(|id| &*self.blocks[id as usize]));
         for (place, stitches) in seam.iter().flat_map(|seam| &seam.sources) {
-            let source = &self.tiles[self.places.get(place).map_or(0, |&id| id as usize)].block;
+            let source = &self.blocks[self.places.get(place).map_or(0, |&id| id as usize)];
             stitches.iter().for_each(|stitch| stitch.sew(block, source));
         }
         block.play(simd, kernel, is_odd, generations, seam.and_then(|seam| seam.walls.as_ref()));
-        let woken = block.settle(simd, seam.map_or(&self.own, |seam| &seam.own), &tile.block);
+        let woken = block.settle(
+            simd,
+            seam.map_or(&self.own, |seam| &seam.own),
+            &self.blocks[tile.around[MIDDLE] as usize],
+        );
         woken | Neighbours::from(seam.is_some() && woken != 0) << ACROSS_SEAM
     }
 
@@ -296,7 +216,7 @@ impl Tiles {
         ids.sort_unstable();
         ids.iter().for_each(|&(.., id)| self.wake(id, 1 << MIDDLE));
         for (.., id) in ids {
-            let block = &mut self.tiles[id as usize].block;
+            let block = &mut self.blocks[id as usize];
             let woken = dispatch!(self.simd, simd => block.settle(simd, &self.own, &BLANK));
             self.wake(id, woken | Neighbours::from(woken != 0) << ACROSS_SEAM);
         }
@@ -325,7 +245,7 @@ impl Tiles {
 
     #[inline]
     fn rouse(&mut self, id: u32) {
-        if !std::mem::replace(&mut self.tiles[id as usize].is_awake, true) {
+        if !std::mem::replace(&mut self.is_awake[id as usize], true) {
             self.awake.push(id);
         }
     }
@@ -345,13 +265,9 @@ impl Tiles {
             return id;
         }
         let id = self.unused.pop().unwrap_or_else(|| {
-            self.tiles.push(Tile {
-                place,
-                block: BLANK.clone().into(),
-                around: [0; 9],
-                seam: None,
-                is_awake: false,
-            });
+            self.tiles.push(Tile { place, around: [0; 9], seam: None });
+            self.blocks.push(BLANK.clone().into());
+            self.is_awake.push(false);
             self.tiles.len() as u32 - 1
         });
         self.places.insert(place, id);
@@ -386,19 +302,23 @@ impl Tiles {
 
     /// A copy of the cells, to compare with later.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot(self.living().map(|tile| (tile.place, (*tile.block).clone())).collect())
+        Snapshot(self.living().map(|(place, block)| (place, block.clone())).collect())
     }
 
     pub fn matches(&self, snapshot: &Snapshot) -> bool {
-        let is_same = |tile: &Tile| *snapshot.0.get(&tile.place).unwrap_or(&BLANK) == *tile.block;
+        let is_same =
+            |(place, block): (Place, &Block)| snapshot.0.get(&place).unwrap_or(&BLANK) == block;
         // The awake tiles are the likely ones to differ.
-        self.awake.iter().all(|&id| is_same(&self.tiles[id as usize]))
+        self.awake
+            .iter()
+            .all(|&id| is_same((self.tiles[id as usize].place, &self.blocks[id as usize])))
             && self.living().all(is_same)
             && self.living().count() == snapshot.0.len()
     }
 
-    fn living(&self) -> impl Iterator<Item = &Tile> {
-        self.places.values().map(|&id| &self.tiles[id as usize]).filter(|tile| *tile.block != BLANK)
+    fn living(&self) -> impl Iterator<Item = (Place, &Block)> {
+        let all = self.places.iter().map(|(&place, &id)| (place, &*self.blocks[id as usize]));
+        all.filter(|&(_, block)| *block != BLANK)
     }
 }
 

@@ -16,6 +16,8 @@ type Place = (i64, i64);
 
 pub(crate) struct Builder {
     memory: u64,
+    /// Added to every cell's column and row.
+    pub offset: (i32, i32),
     rows: Vec<Rows>,
     places: HashMap<Place, usize>,
     /// The leaf last drawn in, which the next run is likely to be in too.
@@ -24,7 +26,13 @@ pub(crate) struct Builder {
 
 impl Builder {
     pub fn new(memory: u64) -> Self {
-        Self { memory, rows: Vec::new(), places: HashMap::new(), last: ((i64::MAX, 0), 0) }
+        Self {
+            memory,
+            offset: (0, 0),
+            rows: Vec::new(),
+            places: HashMap::new(),
+            last: ((i64::MAX, 0), 0),
+        }
     }
 
     /// Brings `length` cells to life, from `(x, y)` rightwards.
@@ -49,7 +57,8 @@ impl Builder {
             is_near(x) && is_near(y),
             "a cell is over 2^62 cells away; only macrocell holds that"
         );
-        let (y, bits) = (y - ORIGIN_ROW, u64::from(bits) << (x & 31));
+        let (x, y) = (x + i64::from(self.offset.0), y + i64::from(self.offset.1) - ORIGIN_ROW);
+        let bits = u64::from(bits) << (x & 31);
         for (east, bits) in [(0, bits as u32), (1, (bits >> SIDE) as u32)] {
             if bits != 0 {
                 let place = ((x >> LEAF) + east, y >> LEAF);

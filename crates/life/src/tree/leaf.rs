@@ -53,6 +53,15 @@ impl Leaf {
         &mut self.0[word_index(SIDE, 4, row, parity)]
     }
 
+    /// Whether each square of half the side has any life, in reading order.
+    pub fn are_quarters_alive(&self) -> [bool; 4] {
+        let any = |strips: [u16; 4], word: &[u16; 4]| std::array::from_fn(|i| strips[i] | word[i]);
+        let strips = self.0.as_chunks().0.iter().fold([0; 4], any);
+        let [[nw, ne], [sw, se]] =
+            [strips[0] | strips[1], strips[2] | strips[3]].map(u16::to_le_bytes);
+        [nw, ne, sw, se].map(|columns| columns != 0)
+    }
+
     pub fn population(&self) -> u32 {
         bytemuck::cast_slice::<_, u64>(&self.0).iter().map(|word| word.count_ones()).sum()
     }

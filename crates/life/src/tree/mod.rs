@@ -19,7 +19,7 @@ pub(crate) use leaf::{Leaf, Rows, SIDE};
 pub use measure::Bounds;
 pub(crate) use measure::Fingerprints;
 pub(crate) use store::{LEAF, Node, Quarters, Store, UNKNOWN};
-pub(crate) use table::{Id, Member};
+pub(crate) use table::Id;
 
 /// A user's row, less the tree's.
 pub(crate) const ORIGIN_ROW: i64 = 1;

@@ -5,6 +5,7 @@ use num_bigint::BigInt;
 
 use super::measure::Known;
 use super::{Id, LEAF, Leaf, SIDE, Tree};
+use crate::memory;
 
 /// Squares of one level side by side, each with its left edge.
 type Band = [(i64, Id)];
@@ -35,6 +36,10 @@ impl Tree {
             let half = 1i64.unbounded_shl(level - 1);
             for (south, top) in [(2, top.wrapping_add(half)), (0, top)] {
                 let below = self.half_of(&band, south, half);
+                // A few squares can stand for a row of any length, and visitors unpack it.
+                if (below.len() * 2 * size_of::<Leaf>()) as u64 > self.store.limit {
+                    return Err(memory::exceeded(self.store.limit));
+                }
                 stack.extend((!below.is_empty()).then_some((level - 1, top, below)));
             }
         }

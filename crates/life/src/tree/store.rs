@@ -51,6 +51,11 @@ impl Node {
 // SAFETY: it holds only integers.
 unsafe impl Member for Node {
     #[inline(always)]
+    fn is_empty(&self) -> bool {
+        bytemuck::cast::<_, u128>(self.quarters) == 0
+    }
+
+    #[inline(always)]
     fn hash(&self) -> u32 {
         let [north, south]: [u64; 2] = bytemuck::cast(self.quarters);
         let product =
@@ -61,12 +66,18 @@ unsafe impl Member for Node {
 
     #[inline(always)]
     fn is_same(&self, other: &Self) -> bool {
-        self.quarters == other.quarters && self.level == other.level
+        let bits = |node: &Self| bytemuck::cast::<_, u128>(node.quarters);
+        (bits(self) == bits(other)) & (self.level == other.level)
     }
 }
 
 // SAFETY: it holds only integers.
 unsafe impl Member for Leaf {
+    #[inline(always)]
+    fn is_empty(&self) -> bool {
+        self.is_same(&Self::EMPTY)
+    }
+
     #[inline(always)]
     fn hash(&self) -> u32 {
         xxh3_64(bytemuck::bytes_of(self)) as u32
@@ -97,25 +108,14 @@ impl Store {
         self.nodes.get(node).quarters
     }
 
-    /// The node with these quarters, unless there is no room for it.
-    #[inline(always)]
-    pub fn try_join(&self, level: u32, quarters: Quarters) -> Option<Id> {
-        let node = Node::new(level, quarters);
-        let hash = node.hash();
-        if quarters == [0; 4] { Some(0) } else { self.nodes.intern(node, hash) }
-    }
-
     /// The node with these quarters. It may make room, but renumbers nothing.
     pub fn join(&mut self, level: u32, quarters: Quarters) -> Result<Id> {
-        self.with_room(|store| store.try_join(level, quarters))
+        self.with_room(|store| store.nodes.intern(Node::new(level, quarters)))
     }
 
     /// As [`Self::join`], for a leaf.
     pub fn leaf(&mut self, leaf: &Leaf) -> Result<Id> {
-        if leaf.is_same(&Leaf::EMPTY) {
-            return Ok(0);
-        }
-        self.with_room(|store| store.leaves.intern(*leaf, leaf.hash()))
+        self.with_room(|store| store.leaves.intern(*leaf))
     }
 
     fn with_room(&mut self, add: impl Fn(&Self) -> Option<Id>) -> Result<Id> {
@@ -210,7 +210,8 @@ impl Store {
         while let Some((id, keeps_futures)) = stack.pop() {
             let node = self.nodes.get(id);
             let futures = [node.future.load(Relaxed), node.near_future.load(Relaxed) as Id];
-            let futures = futures.into_iter().filter(|&future| keeps_futures && future != UNKNOWN);
+            let futures =
+                futures.into_iter().filter(|&future| keeps_futures && future < UNKNOWN - 1);
             for id in node.quarters.into_iter().chain(futures) {
                 let is_leaf = node.level == LEAF + 1;
                 if marks[usize::from(is_leaf)].set(id) && !is_leaf {

@@ -4,6 +4,7 @@
 //! number beside its hash, so a search seldom reads a wrong member and a resize reads none. Nothing
 //! grows by itself: adding fails when the array is full, and the owner makes room while it is alone.
 
+use std::hint::select_unpredictable;
 use std::marker::PhantomData;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64};
@@ -16,6 +17,10 @@ pub(crate) type Id = u32;
 
 /// Numbers that a thread takes at a time, so that threads write to different cache lines.
 const BATCH: u32 = 32;
+/// The slots from its own in which a member is first looked for.
+const NEAR: usize = 3;
+/// Members looked up together.
+const GROUP: usize = 64;
 const CURSORS: usize = 64;
 
 /// What a table holds.
@@ -24,6 +29,8 @@ const CURSORS: usize = 64;
 ///
 /// All zeros is a value of it, it needs no drop, and it is aligned to at most a page.
 pub(crate) unsafe trait Member: Sync {
+    /// Whether it stands for member 0.
+    fn is_empty(&self) -> bool;
     fn hash(&self) -> u32;
     fn is_same(&self, other: &Self) -> bool;
 }
@@ -75,23 +82,91 @@ impl<T: Member> Table<T> {
 
     #[inline(always)]
     fn home(&self, hash: u32) -> usize {
-        ((u64::from(hash) * self.index.length as u64) >> 32) as usize
+        ((u64::from(hash) * (self.index.length - NEAR) as u64) >> 32) as usize
     }
 
-    /// Starts fetching what [`Self::intern`] will read first.
     #[inline(always)]
-    pub fn prefetch(&self, hash: u32) {
-        prefetch_index::prefetch_index(std::slice::from_ref(self.slot(self.home(hash))), 0);
+    fn near(&self, hash: u32) -> &[AtomicU64; NEAR] {
+        // SAFETY: `home` leaves room for them, and any bits are an atomic.
+        unsafe { &*self.index.start().add(self.home(hash)).cast() }
     }
 
-    /// The number of a member with this `hash`, adding it if it is new and there is room.
     #[inline(always)]
-    pub fn intern(&self, member: T, hash: u32) -> Option<Id> {
-        let mut slot = self.home(hash);
-        match self.search(&mut slot, &member, hash) {
-            Some(id) => Some(id),
-            None => self.add(slot, member, hash),
+    fn prefetch_slot(&self, hash: u32) {
+        prefetch_index::prefetch_index(self.near(hash), 0);
+    }
+
+    /// Starts fetching a member into cache.
+    #[inline(always)]
+    pub fn prefetch_member(&self, id: Id) {
+        for line in (0..size_of::<T>()).step_by(64) {
+            // SAFETY: no bytes are covered.
+            let start: &[u8] =
+                unsafe { std::slice::from_raw_parts(self.members.start().cast(), 0) };
+            prefetch_index::prefetch_index(start, id as usize * size_of::<T>() + line);
         }
+    }
+
+    /// The number of a member, adding it if it is new and there is room.
+    pub fn intern(&self, member: T) -> Option<Id> {
+        let hash = member.hash();
+        if member.is_empty() { Some(0) } else { self.intern_from(self.home(hash), member, hash) }
+    }
+
+    /// As [`Self::intern`] for many, in short loops so that their cache misses overlap.
+    #[inline(always)]
+    pub fn intern_all<K>(
+        &self,
+        keys: &[K],
+        member: impl Fn(&K) -> T,
+        ids: &mut [Id],
+    ) -> Option<()> {
+        for (keys, ids) in keys.chunks(GROUP).zip(ids.chunks_mut(GROUP)) {
+            self.intern_group(keys, &member, &mut ids[..keys.len()])?;
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn intern_group<K>(&self, keys: &[K], member: impl Fn(&K) -> T, ids: &mut [Id]) -> Option<()> {
+        let (mut places, mut count) = ([0u8; GROUP], 0);
+        for (place, (key, id)) in (0..).zip(keys.iter().zip(&mut *ids)) {
+            (places[count % GROUP], *id) = (place, 0);
+            count += usize::from(!member(key).is_empty());
+        }
+        let (mut hashes, places) = ([0; GROUP], &mut places[..count]);
+        for place in places.iter().map(|&place| usize::from(place)) {
+            hashes[place % GROUP] = member(&keys[place]).hash();
+            self.prefetch_slot(hashes[place % GROUP]);
+        }
+        // An entry with the right hash is all but sure to be the member, and is seldom far off.
+        for place in places.iter().map(|&place| usize::from(place)) {
+            let hash = hashes[place % GROUP];
+            let entries = self.near(hash).iter().map(|entry| entry.load(Acquire));
+            ids[place] = entries.fold(0, |guess, entry| {
+                select_unpredictable((entry >> 32) as u32 == hash, entry as Id, guess)
+            });
+            self.prefetch_member(ids[place]);
+        }
+        let mut missing = 0;
+        for index in 0..count {
+            let place = usize::from(places[index]);
+            places[missing] = place as u8;
+            missing += usize::from(!self.get(ids[place]).is_same(&member(&keys[place])));
+        }
+        for place in places[..missing].iter().map(|&place| usize::from(place)) {
+            let hash = hashes[place % GROUP];
+            ids[place] = self.intern_from(self.home(hash), member(&keys[place]), hash)?;
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn intern_from(&self, mut slot: usize, member: T, hash: u32) -> Option<Id> {
+        if let Some(id) = self.search(&mut slot, &member, hash) {
+            return Some(id);
+        }
+        self.add(slot, member, hash)
     }
 
     /// Moves `slot` on to the member, or to the first gap.
@@ -109,7 +184,7 @@ impl<T: Member> Table<T> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&self, mut slot: usize, member: T, hash: u32) -> Option<Id> {
         // Swapping makes the number this call's alone, even if two threads share the cursor.
         let cursor = &self.cursors[rayon::current_thread_index().unwrap_or(0) % CURSORS].0;
@@ -160,7 +235,7 @@ impl<T: Member> Table<T> {
                 renumber(&mut *member);
                 (*member).hash()
             };
-            self.prefetch(hash);
+            self.prefetch_slot(hash);
             entries.push(u64::from(hash) << 32 | u64::from(count));
             if entries.len() == BATCH as usize {
                 entries.drain(..).for_each(|entry| self.enter(entry));
@@ -201,7 +276,12 @@ impl<T> Pages<T> {
     #[inline(always)]
     fn at(&self, index: usize) -> *mut T {
         assert!(index < self.length);
-        self.map.as_mut_ptr().cast::<T>().wrapping_add(index)
+        self.start().wrapping_add(index)
+    }
+
+    #[inline(always)]
+    fn start(&self) -> *mut T {
+        self.map.as_mut_ptr().cast()
     }
 
     #[cfg(target_os = "linux")]
