@@ -34,7 +34,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", value_parser = parse_count::<BigUint>)]
     gens: Option<BigUint>,
     /// With no --gens, the most generations to wait
-    #[arg(long, value_name = "N", default_value = "10000", conflicts_with = "gens", value_parser = count::<0, 10_000_000>)]
+    #[arg(long, value_name = "N", default_value = "10000", conflicts_with = "gens", value_parser = count::<0, 1_000_000>)]
     limit: u64,
     #[command(flatten)]
     universe: UniverseArguments,

@@ -73,7 +73,7 @@ fn pictures_show_the_whole_run() {
     assert_eq!(desk.png_size("a.png"), (70, 70));
     assert_eq!(desk.frames("a.gif"), [(90, 100, 4); 4]);
     desk.ok("life run gosper-gun --gens 2^80 --image far.png");
-    assert!(desk.png_size("far.png").0 <= 4300);
+    assert!(desk.png_size("far.png").0 <= 1700);
 }
 
 #[test]

@@ -1,17 +1,19 @@
 //! Running a pattern until it dies out or repeats.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::Result;
 use hashbrown::HashMap;
 use num_bigint::{BigInt, BigUint};
 
-use crate::pace::{Progress, Watch};
+use crate::pace::{Progress, SLICE, Watch};
 use crate::tree::Fingerprints;
 use crate::universe::Universe;
 
-/// A large pattern stops sooner than its limit of generations: once this many squares are new.
-const MAX_NEW_SQUARES: usize = 3_000_000;
+/// A large pattern stops sooner than its limit of generations, after a few seconds' work: this many
+/// new squares on the plane, or generations of a tile on a board.
+const MAX_SQUARES: usize = 1_000_000;
+const MAX_TILES: usize = 10_000_000;
 
 /// How a run with no set length ended. The universe is left at that generation.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,51 +39,93 @@ pub enum Fate {
 
 impl Universe {
     /// Plays a generation at a time, at most `limit`, until the pattern dies out or repeats.
-    /// Patterns are compared by their size and a 61-bit hash.
+    /// Patterns are compared by a hash of at least 61 bits.
     pub fn find_fate(&mut self, limit: u64, watch: &mut Watch) -> Result<Fate> {
-        let (mut seen, mut fingerprints) = (HashMap::new(), Fingerprints::default());
-        let (mut numbering, mut work, is_board) = (None, 0, self.rule.board().is_some());
-        for played in 0.. {
+        let search =
+            Search { seen: HashMap::new(), played: 0, limit, alternates: self.kernel.alternates() };
+        if self.rule.board().is_some() {
+            self.fate_on_board(search, watch)
+        } else {
+            self.fate_on_plane(search, watch)
+        }
+    }
+
+    fn fate_on_plane(&mut self, mut search: Search, watch: &mut Watch) -> Result<Fate> {
+        let (mut fingerprints, mut collections, mut work) = (Fingerprints::default(), 0, 0);
+        loop {
             let Some(bounds) = self.bounds() else { return Ok(Fate::DiesOut) };
-            let now = Some((self.pace.replaced, self.tree.store.collections));
-            if std::mem::replace(&mut numbering, now) != now {
+            if std::mem::replace(&mut collections, self.tree.store.collections) != collections {
                 fingerprints.forget();
             }
-            let (hash, new_squares) = fingerprints.of(&self.tree, &bounds);
-            work += new_squares;
-            let corner = (bounds.x, bounds.y);
-            let phase = self.kernel.alternates() && played % 2 == 1;
-            let key = (hash, bounds.width, bounds.height, phase, is_board.then(|| corner.clone()));
-            if let Some((then, (x, y))) = seen.insert(key, (played, corner.clone())) {
-                let (period, displacement) = (played - then, (corner.0 - x, corner.1 - y));
-                return Ok(Fate::Repeats {
-                    since: &self.generation - period,
-                    period,
-                    displacement,
-                });
+            let (hash, squares) = fingerprints.of(&self.tree, &bounds);
+            work += squares;
+            if let Some(fate) =
+                search.note(hash, (bounds.x, bounds.y), &self.generation, work > MAX_SQUARES)
+            {
+                return Ok(fate);
             }
-            let mut go_on = |universe: &Self| {
-                watch(Progress {
-                    generation: &universe.generation,
-                    memory: universe.tree.store.bytes(),
-                })
+            let go_on = |universe: &Self| {
+                let progress =
+                    Progress { generation: &universe.generation, memory: universe.memory() };
+                watch(progress).then(|| Instant::now() + SLICE)
             };
-            if played == limit {
-                break;
-            } else if work > MAX_NEW_SQUARES {
-                return Ok(Fate::TooLarge);
-            }
-            let is_played = if is_board {
-                go_on(self) && self.advance(&1u8.into(), &mut |_| true)?
-            } else {
-                self.step_by_hashlife(0, |universe| {
-                    go_on(universe).then(|| Instant::now() + Duration::from_millis(100))
-                })?
-            };
-            if !is_played {
+            if !self.step_by_hashlife(0, go_on)? {
                 return Ok(Fate::Interrupted);
             }
         }
-        Ok(Fate::ReachedLimit)
+    }
+
+    fn fate_on_board(&mut self, mut search: Search, watch: &mut Watch) -> Result<Fate> {
+        let ((mut tiles, room), mut generation, mut work) =
+            (self.take_tiles()?, self.generation.clone(), 0);
+        let fate = loop {
+            let (Some(hash), count) = tiles.fingerprint() else { break Fate::DiesOut };
+            work += count;
+            if let Some(fate) = search.note(
+                hash,
+                Default::default(),
+                &generation,
+                work > MAX_TILES || tiles.bytes() > room,
+            ) {
+                break fate;
+            }
+            if !watch(Progress { generation: &generation, memory: tiles.bytes() }) {
+                break Fate::Interrupted;
+            }
+            generation += tiles.advance(&self.kernel, generation.bit(0), 1, Instant::now(), room);
+        };
+        self.return_tiles(tiles, generation)?;
+        Ok(fate)
+    }
+}
+
+struct Search {
+    /// For each hash, and parity where that matters: when it was seen, and the pattern's corner.
+    seen: HashMap<(u64, bool), (u64, (BigInt, BigInt))>,
+    played: u64,
+    limit: u64,
+    alternates: bool,
+}
+
+impl Search {
+    /// Takes in one more generation, and says if the run ends there.
+    fn note(
+        &mut self,
+        hash: u64,
+        corner: (BigInt, BigInt),
+        generation: &BigUint,
+        is_too_large: bool,
+    ) -> Option<Fate> {
+        let key = (hash, self.alternates && generation.bit(0));
+        if let Some((then, (x, y))) = self.seen.insert(key, (self.played, corner.clone())) {
+            let (period, displacement) = (self.played - then, (corner.0 - x, corner.1 - y));
+            return Some(Fate::Repeats { since: generation - period, period, displacement });
+        }
+        self.played += 1;
+        if self.played > self.limit {
+            Some(Fate::ReachedLimit)
+        } else {
+            is_too_large.then_some(Fate::TooLarge)
+        }
     }
 }

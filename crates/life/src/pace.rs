@@ -17,7 +17,7 @@ use crate::tiles::{BYTES_PER_TILE, Snapshot, Tiles};
 use crate::universe::Universe;
 
 /// How often the watcher is called.
-const SLICE: Duration = Duration::from_millis(100);
+pub(crate) const SLICE: Duration = Duration::from_millis(100);
 /// The share of the job's time on tiles that HashLife may lose.
 const PATIENCE: f64 = 0.15;
 /// Tiles run for this many times what HashLife lost, before it tries again.
@@ -70,8 +70,6 @@ pub(crate) struct Pace {
     memos: Memos,
     /// The parity of the generations that the tree's futures start from.
     are_futures_odd: bool,
-    /// How many trees have been thrown away.
-    pub replaced: u64,
 }
 
 impl Pace {
@@ -87,7 +85,6 @@ impl Pace {
             worthwhile: 0.0,
             memos: Memos::new(cost_of_rule, memory),
             are_futures_odd: false,
-            replaced: 0,
         }
     }
 }
@@ -213,16 +210,7 @@ impl Universe {
     fn on_tiles(&mut self, run: &mut Run, seconds: f64) -> Result<()> {
         let (start, limit, is_board) =
             (Instant::now(), self.tree.store.limit, self.rule.board().is_some());
-        let mut tiles = match self.pace.tiles.take() {
-            Some(tiles) => tiles,
-            None if self.tile_count() * BYTES_PER_TILE as f64 > limit as f64 => {
-                return Err(memory::exceeded(limit));
-            }
-            None => Tiles::new(&self.tree, &self.rule, self.simd)?,
-        };
-        // The old tree is kept in case the new one does not fit, but not its garbage.
-        self.tree.shed()?;
-        let room = limit.saturating_sub(self.tree.store.bytes()) / 3 * 2;
+        let (mut tiles, room) = self.take_tiles()?;
         let (mut generation, mut cycle) = (self.generation.clone(), Cycle::default());
         while generation < run.goal && !run.is_stopped && tiles.bytes() <= room {
             let spent = start.elapsed().as_secs_f64();
@@ -244,17 +232,37 @@ impl Universe {
         }
 
         let is_out_of_room = generation < run.goal && tiles.bytes() > room;
-        self.tree = tiles.to_tree(limit.saturating_sub(tiles.bytes()).max(limit / 4))?;
-        self.tree.store.limit = limit;
-        (self.generation, self.pace.replaced) = (generation, self.pace.replaced + 1);
         self.pace.activity = tiles.activity().max(0.01);
+        self.return_tiles(tiles, generation)?;
         self.pace.penance =
             if is_out_of_room { 0.0 } else { self.pace.penance - start.elapsed().as_secs_f64() };
-        match (is_out_of_room, is_board) {
-            (false, _) => self.pace.tiles = Some(tiles),
-            (true, false) => self.pace.method = Method::HashLife,
-            (true, true) => return Err(memory::exceeded(limit)),
+        if is_out_of_room {
+            (self.pace.tiles, self.pace.method) = (None, Method::HashLife);
         }
+        if is_out_of_room && is_board { Err(memory::exceeded(limit)) } else { Ok(()) }
+    }
+
+    /// The cells as tiles, and the bytes that those may grow to.
+    pub(crate) fn take_tiles(&mut self) -> Result<(Tiles, u64)> {
+        let limit = self.tree.store.limit;
+        let tiles = match self.pace.tiles.take() {
+            Some(tiles) => tiles,
+            None if self.tile_count() * BYTES_PER_TILE as f64 > limit as f64 => {
+                return Err(memory::exceeded(limit));
+            }
+            None => Tiles::new(&self.tree, &self.rule, self.simd)?,
+        };
+        // The old tree is kept in case the new one does not fit, but not its garbage.
+        self.tree.shed()?;
+        Ok((tiles, limit.saturating_sub(self.tree.store.bytes()) / 3 * 2))
+    }
+
+    /// Brings the tree up to date with tiles that have reached `generation`.
+    pub(crate) fn return_tiles(&mut self, tiles: Tiles, generation: BigUint) -> Result<()> {
+        let limit = self.tree.store.limit;
+        self.tree = tiles.to_tree(limit.saturating_sub(tiles.bytes()).max(limit / 4))?;
+        (self.tree.store.limit, self.generation, self.pace.tiles) =
+            (limit, generation, Some(tiles));
         Ok(())
     }
 }

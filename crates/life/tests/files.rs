@@ -74,6 +74,7 @@ fn cases_that_other_readers_get_wrong() {
     assert_eq!(cells("#CXRLE Pos=-5,7 Gen=3\nx = 1, y = 1\no!"), [(-5, 7)]);
     assert_eq!(cells("x = 2, y = 4, rule = B3/S23:T9,9\no!"), [(-1, -2)]);
     assert_eq!(cells("x = 0, y = 0\n!"), []);
+    assert_eq!(read("! Rule: 23/36 (HighLife)\nOOO").unwrap().rule().to_string(), "B36/S23");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::picture::{MAX_PIXELS, Picture, Rgb, blend};
 
 const DEAD: Rgb = [10, 16, 30];
 const GRID: Rgb = [24, 33, 52];
-const FAINT: Rgb = [36, 110, 120];
+const FAINT: Rgb = [50, 140, 140];
 const ALIVE: Rgb = [190, 255, 200];
 /// The palette is dead, grid, then this many shades from faint to alive.
 const SHADES: u8 = 64;
@@ -31,7 +31,7 @@ pub struct LifeCamera {
 impl LifeCamera {
     /// For a still of what lies within `bounds`.
     pub fn for_image(bounds: Option<Bounds>, zoom: Option<u32>) -> Result<Self> {
-        Self::new(bounds, zoom, 4200)
+        Self::new(bounds, zoom, 1600)
     }
 
     /// For frames of what lies within `bounds`.

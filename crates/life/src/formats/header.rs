@@ -49,8 +49,8 @@ impl Header {
             "Life" | "FRAMES" | "FRAME" if is_hash => {}
             "N" if is_hash && value.is_empty() => {}
             "C" | "c" | "D" if is_hash => self.add_comment(rest)?,
-            "Rule:" | "rule:" if !is_hash && self.rule.is_none() && !value.contains(' ') => {
-                self.rule = Some(value.to_owned())
+            _ if !is_hash && self.rule.is_none() && named_rule(text).is_some() => {
+                self.rule = named_rule(text).map(String::from);
             }
             _ => {
                 let tagged = TAGS
@@ -145,6 +145,12 @@ impl Header {
             (None, None) => Ok(Rule::default()),
         }
     }
+}
+
+/// The rule in a comment such as `Rule: B36/S23 (HighLife)`.
+fn named_rule(comment: &str) -> Option<&str> {
+    let (label, rest) = comment.split_once(':')?;
+    label.trim().eq_ignore_ascii_case("rule").then(|| rest.split('(').next().unwrap_or(rest).trim())
 }
 
 fn number<T: std::str::FromStr>(text: &str) -> Option<T> {

@@ -15,6 +15,7 @@ use anyhow::Result;
 use fearless_simd::{Level, dispatch, prelude::*};
 use hashbrown::HashMap;
 use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::kernel::Kernel;
 use crate::rule::{Board, Rule};
@@ -298,6 +299,18 @@ impl Tiles {
         {
             self.tiles[neighbour as usize].around[8 - way] = id;
         }
+    }
+
+    /// A hash of the cells and their places, unless there are none; and how many tiles they are in.
+    pub fn fingerprint(&self) -> (Option<u64>, usize) {
+        let hash = |((x, y), block): (Place, &Block)| {
+            xxh3_64(bytemuck::bytes_of(&[
+                x as u64,
+                y as u64,
+                xxh3_64(bytemuck::bytes_of(&block.0)),
+            ]))
+        };
+        (self.living().map(hash).reduce(u64::wrapping_add), self.places.len())
     }
 
     /// A copy of the cells, to compare with later.
