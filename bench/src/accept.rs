@@ -15,7 +15,9 @@ pub fn run() -> Result<()> {
 }
 
 fn evolution() -> Result<()> {
-    heading("seed | bots | kin contact | deep | sun | minerals | meat or organic | all four marks");
+    heading(
+        "seed | bots | kin contact | deep | sun | minerals | meat or organic | reaches the marks",
+    );
     let mut passes = 0;
     for seed in evolved::SEEDS {
         let counts = Statistics::of(&evolved::world::<Fast>("pond", seed)?);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use pondlife_life::{Format, Method, Options, Universe};
+use pondlife_life::{Method, Options, Universe};
 
 use crate::peers::{self, MEGABYTES, Outcome};
 use crate::{heading, on_threads};
@@ -53,10 +53,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let (default, capped) = (ours(&[])?, ours(&["--memory", &format!("{MEGABYTES}M")])?);
         let single = ours(&["--threads", "1"])?;
         let bgolly = peers::bgolly(&file, power, PEER_LIMIT)?.map(check).transpose()?;
-        // lifelib has no torus, and is given the pattern as macrocell, which it reads best.
+        // lifelib has no torus.
         let python = arguments.python.as_ref().filter(|_| !name.starts_with("torus"));
-        let lifelib = python
-            .map(|python| peers::lifelib(python, as_macrocell(&file)?.path(), power, PEER_LIMIT));
+        let lifelib = python.map(|python| peers::lifelib(python, &file, power, PEER_LIMIT));
         let lifelib = lifelib.transpose()?.flatten().map(check).transpose()?;
         let times = [bgolly, lifelib]
             .map(|peer| peer.map_or(String::new(), |seconds| format!("{seconds:.3}")))
@@ -69,13 +68,6 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         );
     }
     Ok(())
-}
-
-fn as_macrocell(file: &Path) -> Result<tempfile::NamedTempFile> {
-    let mut copy = tempfile::Builder::new().suffix(".mc").tempfile()?;
-    Universe::read(&std::fs::read(file)?, &Options::default())?
-        .write(Format::of(copy.path())?, &mut copy)?;
-    Ok(copy)
 }
 
 /// The first 500 generations of random tori, turning them from and into a tree included.
@@ -145,7 +137,7 @@ pub fn collection(folder: &Path) -> Result<()> {
         }
         let mut last = None;
         for power in (6..=24).step_by(3) {
-            let Ok(Some(outcome)) = peers::bgolly(&file, power, 2.0) else { break };
+            let Some(outcome) = peers::bgolly(&file, power, 2.0)? else { break };
             if last.insert((power, outcome)).1.seconds > 0.2 {
                 break;
             }

@@ -6,6 +6,8 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use pondlife_life::{Format, Options, Universe};
+use tempfile::NamedTempFile;
 
 /// The cap that pondlife and bgolly both get where they are compared under one.
 pub const MEGABYTES: u32 = 4000;
@@ -24,7 +26,7 @@ pub fn pondlife(file: &Path, power: u32, options: &[&str]) -> Result<Outcome> {
         .args(["life", "run", "--json", "--gens", &format!("2^{power}")])
         .args(options)
         .arg(file);
-    let (seconds, output) = timed(&mut command, f64::INFINITY)?.context("it has no time limit")?;
+    let (seconds, output) = timed(&mut command, f64::INFINITY)?.context("pondlife failed")?;
     let json: serde_json::Value = serde_json::from_str(&output)?;
     Ok(Outcome {
         seconds,
@@ -32,10 +34,15 @@ pub fn pondlife(file: &Path, power: u32, options: &[&str]) -> Result<Outcome> {
     })
 }
 
-/// The whole process, with the better of its two algorithms. `None` if both take over `limit`.
+/// The whole process, with the better of its two algorithms. `None` if neither can do it in `limit`.
 pub fn bgolly(file: &Path, power: u32, mut limit: f64) -> Result<Option<Outcome>> {
     let (generations, mut best) = ((1u64 << power).to_string(), None);
-    for algorithm in ["HashLife", "QuickLife"] {
+    // QuickLife cannot read macrocell, and HashLife cannot run B0.
+    let copy =
+        file.to_string_lossy().contains(".mc").then(|| converted(file, ".rle").ok()).flatten();
+    for (algorithm, file) in
+        [("HashLife", file), ("QuickLife", copy.as_ref().map_or(file, |copy| copy.path()))]
+    {
         let mut command = Command::new("bgolly");
         command.args([
             "-a",
@@ -56,12 +63,20 @@ pub fn bgolly(file: &Path, power: u32, mut limit: f64) -> Result<Option<Outcome>
     Ok(best)
 }
 
+fn converted(file: &Path, ending: &str) -> Result<NamedTempFile> {
+    let universe = Universe::read(&std::fs::read(file)?, &Options::default())?;
+    ensure!(ending == ".mc" || universe.population() < 20_000_000u32.into(), "too large to list");
+    let mut copy = tempfile::Builder::new().suffix(ending).tempfile()?;
+    universe.write(Format::of(copy.path())?, &mut copy)?;
+    Ok(copy)
+}
+
 /// Stepping alone, without start-up, compiling or reading. `None` if it takes over `limit`.
 pub fn lifelib(python: &Path, file: &Path, power: u32, limit: f64) -> Result<Option<Outcome>> {
-    let mut command = Command::new(python);
+    let (mut command, file) = (Command::new(python), converted(file, ".mc")?);
     command
         .args(["-c", include_str!("../lifelib_run.py")])
-        .arg(file)
+        .arg(file.path())
         .args([power, MEGABYTES].map(|n| n.to_string()));
     let Some((_, output)) = timed(&mut command, limit)? else { return Ok(None) };
     let (seconds, population) = output
@@ -72,7 +87,7 @@ pub fn lifelib(python: &Path, file: &Path, power: u32, limit: f64) -> Result<Opt
     Ok(Some(Outcome { seconds: seconds.parse()?, population: population.to_owned() }))
 }
 
-/// The seconds that a program took and what it printed, unless it was stopped at `limit`.
+/// The seconds that a program took and what it printed, unless it failed or passed `limit`.
 fn timed(command: &mut Command, limit: f64) -> Result<Option<(f64, String)>> {
     let start = Instant::now();
     let name = command.get_program().display().to_string();
@@ -92,6 +107,5 @@ fn timed(command: &mut Command, limit: f64) -> Result<Option<(f64, String)>> {
         child.wait()?;
         return Ok(None);
     };
-    ensure!(child.wait()?.success(), "{name} failed");
-    Ok(Some((start.elapsed().as_secs_f64(), output?)))
+    Ok(child.wait()?.success().then_some((start.elapsed().as_secs_f64(), output?)))
 }

@@ -77,6 +77,26 @@ fn pictures_show_the_whole_run() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_signal_ends_a_long_run_at_a_whole_generation() {
+    let desk = Desk::new();
+    let mut command = desk.command("life run acorn --rule Seeds --gens 1e9 --out b.mc --json");
+    let child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    let output = child.wait_with_output().unwrap();
+    let json: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!((output.status.code(), &json["ending"]["kind"]), (Some(1), &"interrupted".into()));
+    let generation = json["generation"].as_str().unwrap();
+    let again = desk.json(&format!("life run acorn --rule Seeds --gens {generation}"));
+    let saved = desk.json("life run b.mc --gens 0");
+    assert_eq!(
+        (&saved["generation"], &saved["population"]),
+        (&again["generation"], &again["population"])
+    );
+}
+
+#[test]
 fn bad_input_is_refused_and_nothing_is_written() {
     let desk = Desk::new();
     desk.write("a.rle", "3o!");

@@ -43,11 +43,14 @@ pub(crate) struct Step {
 impl Step {
     /// Gives the pattern room to grow into.
     pub fn begin(tree: &mut Tree, power: u32, is_odd: bool) -> Result<Self> {
-        tree.trim()?;
-        tree.expand()?;
-        tree.expand()?;
-        while tree.level < power + 3 {
-            tree.expand()?;
+        let widen = |tree: &mut Tree| {
+            tree.trim()?;
+            (tree.level..(tree.level + 2).max(power + 3)).try_for_each(|_| tree.expand())
+        };
+        // The last step may have left the store all but full.
+        if widen(tree).is_err() {
+            tree.collect(Vec::new())?;
+            widen(tree)?;
         }
         Ok(Self { power, is_odd })
     }
@@ -74,18 +77,16 @@ impl Step {
                 is_shared: rayon::current_num_threads() > 1,
                 has_advanced: false.into(),
                 is_stopped: false.into(),
-                unfinished: Mutex::new(vec![tree.root]),
+                unfinished: Mutex::default(),
             };
             let mut root = [tree.root];
             if search.futures(&mut root, &mut [0; 3], tree.level).is_some() {
                 (tree.root, tree.level) = (root[0], tree.level - 1);
                 return Ok(true);
             }
-            let mut roots = search.unfinished.into_inner().expect("no thread has panicked");
+            let unfinished = search.unfinished.into_inner().expect("no thread has panicked");
             if tree.store.is_full() && !tree.store.grow()? {
-                let collected = tree.store.collect(&mut roots);
-                tree.root = roots[0];
-                collected?;
+                tree.collect(unfinished)?;
             }
             if Instant::now() >= deadline {
                 return Ok(false);

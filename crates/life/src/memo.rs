@@ -6,7 +6,7 @@
 use std::sync::{Mutex, MutexGuard};
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{Simd, u16x16};
+use fearless_simd::{prelude::*, u8x32, u16x16};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::kernel::{Kernel, word_index};
@@ -116,13 +116,24 @@ impl Memo {
         let entry = &mut self.entries[slot];
         if differs(&entry.four) {
             let mut block = [0; 4 * PATCH];
-            for (byte, south) in (0..2 * PATCH).flat_map(|byte| [(byte, 0), (byte, 1)]) {
-                let halves = [four[2 * south].0[byte], four[2 * south + 1].0[byte]];
-                block[byte / 8 * 16 + south * 8 + byte % 8] = u16::from_le_bytes(halves);
+            for (south, [west, east]) in four.as_chunks().0.iter().enumerate() {
+                let widen = |patch: &Patch| u8x32::load_array_ref(simd, &patch.0).widen();
+                let (west, east) = (widen(west), widen(east));
+                let joined =
+                    [west.0 | east.0 << 8, west.1 | east.1 << 8].map(|words| words.to_array());
+                let strips = joined.as_flattened().as_chunks::<8>().0;
+                for (vector, strips) in block.as_chunks_mut::<16>().0.iter_mut().zip(strips) {
+                    vector[8 * south..][..8].copy_from_slice(strips);
+                }
             }
             kernel.advance::<S, u16x16<S>>(simd, &mut block, is_odd, PATCH as u32 / 2, |_| ());
-            let future =
-                Patch(std::array::from_fn(|byte| (block[byte / 8 * 16 + 4 + byte % 8] >> 4) as u8));
+            let mut middle = [0; 2 * PATCH];
+            for (strips, vector) in
+                middle.as_chunks_mut::<8>().0.iter_mut().zip(block.as_chunks::<16>().0)
+            {
+                strips.copy_from_slice(&vector[4..12]);
+            }
+            let future = Patch(middle.map(|word| (word >> 4) as u8));
             *entry = Entry { four: *four, future };
         }
         entry.future

@@ -183,6 +183,16 @@ fn long_runs_agree_between_engines_and_under_tight_memory() {
 }
 
 #[test]
+fn many_small_steps_fit_in_any_memory_that_one_does() {
+    for kibibytes in (400..700).step_by(10) {
+        let options = Options { memory: Some(kibibytes << 10), ..Options::default() };
+        let mut universe = named("r-pentomino", &options);
+        assert_eq!(universe.find_fate(1500, &mut |_| true).unwrap(), Fate::ReachedLimit);
+        assert_eq!(universe.population(), 116u8.into());
+    }
+}
+
+#[test]
 fn a_pattern_that_outgrows_its_memory_is_an_error_and_stays_whole() {
     for board in ["", ":T9000,9000"] {
         let options = Options {

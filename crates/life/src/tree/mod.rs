@@ -78,6 +78,14 @@ impl Tree {
         Ok(())
     }
 
+    /// Frees garbage, but keeps the pattern, the nodes in `wanted`, and their futures.
+    pub fn collect(&mut self, mut wanted: Vec<Id>) -> Result<()> {
+        wanted.push(self.root);
+        let collected = self.store.collect(&mut wanted);
+        self.root = wanted[wanted.len() - 1];
+        collected
+    }
+
     /// Forgets every square but the pattern's, and gives their memory back.
     pub fn shed(&mut self) -> Result<()> {
         // Small stores are not worth the time.
