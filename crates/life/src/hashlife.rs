@@ -25,14 +25,12 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use crate::kernel::Kernel;
 use crate::memo::Memos;
-use crate::tree::{Id, LEAF, Leaf, Node, Quarters, Store, Tree, UNKNOWN, four_at};
+use crate::tree::{CLAIMED, Id, LEAF, Leaf, Node, Quarters, Store, Tree, UNKNOWN, four_at};
 
 /// The most squares worked on at once, so that those they touch stay in cache.
 const BATCH: usize = 256;
 /// A shorter list is not worth sharing. Tests use small patterns.
 const SHARED_LENGTH: usize = if cfg!(debug_assertions) { 2 } else { 48 };
-/// A future that some thread has set out to find.
-const CLAIMED: Id = UNKNOWN - 1;
 
 /// One step of 2^`power` generations, in progress.
 pub(crate) struct Step {

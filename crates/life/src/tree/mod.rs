@@ -18,7 +18,7 @@ pub(crate) use builder::Builder;
 pub(crate) use leaf::{Leaf, Rows, SIDE};
 pub use measure::Bounds;
 pub(crate) use measure::Fingerprints;
-pub(crate) use store::{LEAF, Node, Quarters, Store, UNKNOWN};
+pub(crate) use store::{CLAIMED, LEAF, Node, Quarters, Store, UNKNOWN};
 pub(crate) use table::Id;
 
 /// A user's row, less the tree's.

@@ -15,6 +15,8 @@ use crate::memory;
 pub(crate) const LEAF: u32 = 5;
 /// A future that has not been worked out.
 pub(crate) const UNKNOWN: Id = Id::MAX;
+/// A future that some thread has set out to find.
+pub(crate) const CLAIMED: Id = UNKNOWN - 1;
 
 const FIRST_CAPACITY: usize = 1024;
 const MAX_CAPACITY: usize = 1 << 31;
@@ -134,8 +136,11 @@ impl Store {
 
     /// The bytes in use.
     pub fn bytes(&self) -> u64 {
-        self.nodes.len() as u64 * Table::<Node>::BYTES
-            + self.leaves.len() as u64 * Table::<Leaf>::BYTES
+        Self::bytes_for(self.nodes.len(), self.leaves.len())
+    }
+
+    fn bytes_for(nodes: usize, leaves: usize) -> u64 {
+        nodes as u64 * Table::<Node>::BYTES + leaves as u64 * Table::<Leaf>::BYTES
     }
 
     /// How many times the present contents would fit. A fifth is kept back for resizing and marks.
@@ -161,13 +166,11 @@ impl Store {
     }
 
     /// Frees all that the nodes `roots` do not need, and renumbers them. Their own futures stay, so
-    /// that work can go on from where it stopped; other futures stay if memory allows.
+    /// that work can go on from where it stopped, and so do others, up to half of the store.
     pub fn collect(&mut self, roots: &mut [Id]) -> Result<()> {
         let demand = [self.nodes.len(), self.leaves.len()];
-        let mut marks = self.mark(roots, true);
-        if marks.iter().zip(demand).any(|(marks, demand)| 2 * marks.count() > demand) {
-            marks = self.mark(roots, false);
-        }
+        let mut marks = self.mark_roots(roots);
+        self.mark_costly(&mut marks);
         self.sweep(marks, roots);
         // Whichever table is still nearly full gets a larger share.
         let lengths = [self.nodes.len(), self.leaves.len()];
@@ -181,7 +184,7 @@ impl Store {
     /// Frees all but one node, shrinks to fit, and returns the node's new number.
     pub fn keep_only(&mut self, root: Id) -> Result<Id> {
         let mut roots = [root];
-        self.sweep(self.mark(&roots, false), &mut roots);
+        self.sweep(self.mark_roots(&roots), &mut roots);
         self.fit(1.0)?;
         Ok(roots[0])
     }
@@ -201,25 +204,53 @@ impl Store {
         self.collections += 1;
     }
 
-    /// Marks for nodes and for leaves.
-    fn mark(&self, roots: &[Id], keeps_all_futures: bool) -> [Marks; 2] {
+    /// Marks for nodes and for leaves: the roots, their futures, and all that those are made of.
+    fn mark_roots(&self, roots: &[Id]) -> [Marks; 2] {
         let mut marks = [self.nodes.len(), self.leaves.len()].map(Marks::new);
-        let mut stack: Vec<_> =
-            roots.iter().filter(|&&root| root != 0).map(|&root| (root, true)).collect();
-        roots.iter().for_each(|&root| _ = marks[0].set(root));
-        while let Some((id, keeps_futures)) = stack.pop() {
+        roots.iter().for_each(|&root| self.mark(root, &mut marks));
+        marks
+    }
+
+    /// Marks nodes that have futures, from the highest level down, since those took longest to find.
+    fn mark_costly(&self, marks: &mut [Marks; 2]) {
+        // The index has no numbers that were handed out but not used, whose nodes are stale.
+        let mut solved: Vec<Vec<Id>> = Vec::new();
+        for id in self.nodes.ids() {
             let node = self.nodes.get(id);
-            let futures = [node.future.load(Relaxed), node.near_future.load(Relaxed) as Id];
-            let futures =
-                futures.into_iter().filter(|&future| keeps_futures && future < UNKNOWN - 1);
-            for id in node.quarters.into_iter().chain(futures) {
-                let is_leaf = node.level == LEAF + 1;
-                if marks[usize::from(is_leaf)].set(id) && !is_leaf {
-                    stack.push((id, keeps_all_futures));
-                }
+            if node.future.load(Relaxed) < CLAIMED {
+                solved.resize_with(solved.len().max(node.level as usize + 1), Vec::new);
+                solved[node.level as usize].push(id);
             }
         }
-        marks
+        for mut ids in solved.into_iter().rev() {
+            ids.sort_unstable();
+            for id in ids.into_iter().rev() {
+                if 2 * Self::bytes_for(marks[0].count, marks[1].count) > self.bytes() {
+                    return;
+                }
+                self.mark(id, marks);
+            }
+        }
+    }
+
+    /// Marks a node and its futures.
+    fn mark(&self, id: Id, marks: &mut [Marks; 2]) {
+        let node = self.nodes.get(id);
+        self.mark_square(id, node.level, marks);
+        for future in [node.future.load(Relaxed), node.near_future.load(Relaxed) as Id] {
+            if future < CLAIMED && id != 0 {
+                self.mark_square(future, node.level - 1, marks);
+            }
+        }
+    }
+
+    fn mark_square(&self, id: Id, level: u32, marks: &mut [Marks; 2]) {
+        if marks[usize::from(level == LEAF)].set(id) && level > LEAF {
+            let node = self.nodes.get(id);
+            node.quarters
+                .iter()
+                .for_each(|&quarter| self.mark_square(quarter, node.level - 1, marks));
+        }
     }
 
     pub fn forget_futures(&mut self) {
@@ -231,6 +262,7 @@ impl Store {
 /// A bit for each number. 0 is always marked, so that it keeps its number.
 struct Marks {
     bits: Vec<u64>,
+    count: usize,
     /// The marks before each word.
     before: Vec<Id>,
 }
@@ -239,17 +271,19 @@ impl Marks {
     fn new(length: usize) -> Self {
         let mut bits = vec![0; length.div_ceil(64)];
         bits[0] = 1;
-        Self { bits, before: Vec::new() }
+        Self { bits, count: 1, before: Vec::new() }
     }
 
     /// Whether the mark is new.
     fn set(&mut self, id: Id) -> bool {
         let (word, bit) = (&mut self.bits[id as usize / 64], 1 << (id % 64));
-        std::mem::replace(word, *word | bit) & bit == 0
-    }
-
-    fn count(&self) -> usize {
-        self.bits.iter().map(|word| word.count_ones() as usize).sum()
+        // Written as a branch: counting with `usize::from(is_new)` was lost in Rust 1.95 release builds.
+        if *word & bit != 0 {
+            return false;
+        }
+        *word |= bit;
+        self.count += 1;
+        true
     }
 
     fn ranked(self) -> Self {

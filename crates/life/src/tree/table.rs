@@ -64,6 +64,11 @@ impl<T: Member> Table<T> {
         (self.taken.0.load(Relaxed) as usize).min(self.members.length)
     }
 
+    /// The numbers in use, in no order.
+    pub fn ids(&self) -> impl Iterator<Item = Id> {
+        (0..self.index.length).map(|slot| self.slot(slot).load(Relaxed) as Id).filter(|&id| id != 0)
+    }
+
     pub fn is_full(&self) -> bool {
         self.len() + BATCH as usize > self.members.length
     }
