@@ -131,13 +131,7 @@ impl Universe {
     }
 
     fn listable_bounds(&self) -> Result<Bounds> {
-        let zero = BigInt::ZERO;
-        let bounds = self.bounds().unwrap_or(Bounds {
-            x: zero.clone(),
-            y: zero.clone(),
-            width: zero.clone(),
-            height: zero,
-        });
+        let bounds = self.bounds().unwrap_or_default();
         ensure!(
             bounds.width.bits().max(bounds.height.bits()) < 62
                 && self.population() <= MAX_LISTED.into(),

@@ -139,8 +139,11 @@ impl Tiles {
             played += length;
             // Small passes are too quick to read the clock after each.
             work += 1 + self.awake.len();
-            if work > 64 && (std::mem::take(&mut work), Instant::now() >= deadline).1 {
-                break;
+            if work > 64 {
+                work = 0;
+                if Instant::now() >= deadline {
+                    break;
+                }
             }
         }
         played

@@ -6,7 +6,7 @@ use num_bigint::{BigInt, BigUint};
 use super::{Id, LEAF, SIDE, Tree};
 
 /// A rectangle of cells.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Bounds {
     /// The leftmost column.
     pub x: BigInt,

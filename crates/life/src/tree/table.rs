@@ -115,7 +115,7 @@ impl<T: Member> Table<T> {
     /// The number of a member, adding it if it is new and there is room.
     pub fn intern(&self, member: T) -> Option<Id> {
         let hash = member.hash();
-        if member.is_empty() { Some(0) } else { self.intern_from(self.home(hash), member, hash) }
+        if member.is_empty() { Some(0) } else { self.intern_hashed(member, hash) }
     }
 
     /// As [`Self::intern`] for many, in short loops so that their cache misses overlap.
@@ -161,13 +161,14 @@ impl<T: Member> Table<T> {
         }
         for place in places[..missing].iter().map(|&place| usize::from(place)) {
             let hash = hashes[place % GROUP];
-            ids[place] = self.intern_from(self.home(hash), member(&keys[place]), hash)?;
+            ids[place] = self.intern_hashed(member(&keys[place]), hash)?;
         }
         Some(())
     }
 
     #[inline(always)]
-    fn intern_from(&self, mut slot: usize, member: T, hash: u32) -> Option<Id> {
+    fn intern_hashed(&self, member: T, hash: u32) -> Option<Id> {
+        let mut slot = self.home(hash);
         if let Some(id) = self.search(&mut slot, &member, hash) {
             return Some(id);
         }
