@@ -1,8 +1,10 @@
 //! The `pondlife` command: arguments in, and files, tables and messages out.
 
 mod arguments;
+mod genome;
 mod life;
 mod run;
+mod start;
 mod terminal;
 mod world;
 
@@ -33,6 +35,9 @@ enum Command {
     /// List the built-in worlds, or print one as a file to edit
     #[command(subcommand)]
     World(world::Command),
+    /// Read a genome as a program, or watch it run command by command
+    #[command(subcommand)]
+    Genome(genome::Command),
     /// Conway's Life and its relatives
     #[command(subcommand)]
     Life(life::Command),
@@ -56,6 +61,7 @@ fn dispatch(command: Command) -> Result<()> {
     match command {
         Command::Run(arguments) => run::run(&arguments),
         Command::World(command) => world::run(&command),
+        Command::Genome(command) => genome::run(&command),
         Command::Life(command) => life::run(&command),
     }
 }

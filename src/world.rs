@@ -23,7 +23,7 @@ pub enum Command {
 pub fn run(command: &Command) -> Result<()> {
     match command {
         Command::List => BUILT_IN.iter().try_for_each(|(name, _)| {
-            print(format_args!("{name:9}{}", Settings::built_in(name)?.description()))
+            print(format_args!("{name:12}{}", Settings::built_in(name)?.description()))
         }),
         Command::Show { world } => {
             let file = match Source::open(world)? {

@@ -7,12 +7,13 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use pondlife_bots::{Change, Size, Source, World};
-use pondlife_io::{fresh_seed, grouped, parse_count, parse_size};
+use anyhow::{Result, anyhow, bail, ensure};
+use pondlife_bots::{Change, Source, World};
+use pondlife_io::grouped;
 use pondlife_render::ColorMode;
 
 use crate::arguments::{Threads, bad_usage, count, file_ending};
+use crate::start::Start;
 use crate::{print, terminal};
 use outputs::Outputs;
 use summary::Summary;
@@ -37,15 +38,8 @@ pub struct Arguments {
     /// How many more ticks to play [default: 10000; with --replay, as many as were saved]
     #[arg(long, value_name = "N", value_parser = count::<0, MAX_TICKS>)]
     ticks: Option<u64>,
-    /// The same seed gives the same history [default: a fresh one, or the save's]
-    #[arg(long, value_name = "S", value_parser = parse_count::<u64>)]
-    seed: Option<u64>,
-    /// Width and height in cells, such as 768x384
-    #[arg(long, value_name = "WxH", value_parser = size)]
-    size: Option<Size>,
-    /// Change a setting that `world show` lists; may be repeated
-    #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
-    set: Vec<(String, String)>,
+    #[command(flatten)]
+    start: Start,
     /// Start with a solar flare
     #[arg(long)]
     flare: bool,
@@ -79,6 +73,9 @@ pub struct Arguments {
         help_heading = "Outputs"
     )]
     color: ColorMode,
+    /// Use colours that do not rely on red against green
+    #[arg(long, alias = "colour-blind", help_heading = "Outputs")]
+    color_blind: bool,
     /// Pixels along each side of a cell [default: to fill a screen]
     #[arg(long, value_name = "N", value_parser = count::<1, 256>, help_heading = "Outputs")]
     scale: Option<u64>,
@@ -88,16 +85,6 @@ pub struct Arguments {
     /// Print the summary as one JSON object
     #[arg(long, help_heading = "Outputs")]
     json: bool,
-}
-
-fn size(text: &str) -> Result<Size> {
-    let (width, height) = parse_size(text)?;
-    Size::new(width, height)
-}
-
-fn assignment(text: &str) -> Result<(String, String)> {
-    let (key, value) = text.split_once('=').context("write it like mutation.rate=0.5")?;
-    Ok((key.trim().to_owned(), value.to_owned()))
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -129,38 +116,15 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
 /// The world as the arguments want it to start, and how many ticks to play.
 fn prepare(source: Source, arguments: &Arguments) -> Result<(World, u64)> {
-    let bad_setting = |error: anyhow::Error| bad_usage(error.context("--set"));
     let (mut world, default_ticks) = match source {
         Source::Settings(_) if arguments.replay => {
             bail!(bad_usage(anyhow!("--replay needs a .pond save; make one with --save")))
         }
-        Source::Settings(mut settings) => {
-            for (key, value) in &arguments.set {
-                settings.set(key, value).map_err(bad_setting)?;
-            }
-            arguments.size.into_iter().for_each(|size| settings.resize(size));
-            let seed = arguments.seed.map_or_else(fresh_seed, Ok)?;
-            let world = World::new(*settings, seed)
-                .with_context(|| arguments.world.display().to_string())?;
-            if arguments.seed.is_none() {
-                terminal::note(format_args!("Seed {seed}; repeat this run with --seed {seed}"));
-            }
-            (world, DEFAULT_TICKS)
+        Source::Saved(saved) if arguments.replay => {
+            let ticks = saved.tick();
+            (arguments.start.world(Source::Saved(saved.replay()?.into()), &arguments.world)?, ticks)
         }
-        Source::Saved(_) if arguments.size.is_some() => {
-            bail!(bad_usage(anyhow!("a saved world keeps its size; remove --size")))
-        }
-        Source::Saved(saved) => {
-            let (saved_ticks, replay) = (saved.tick(), arguments.replay);
-            let mut world = if replay { saved.replay()? } else { *saved };
-            if let Some(seed) = arguments.seed.filter(|&seed| seed != world.seed()) {
-                world.intervene(Change::seed(seed));
-            }
-            for (key, value) in &arguments.set {
-                world.intervene(Change::set(key, value).map_err(bad_setting)?);
-            }
-            (world, if replay { saved_ticks } else { DEFAULT_TICKS })
-        }
+        source => (arguments.start.world(source, &arguments.world)?, DEFAULT_TICKS),
     };
     if arguments.flare {
         world.intervene(Change::FLARE);

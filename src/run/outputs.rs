@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use pondlife_bots::{Source, World};
 use pondlife_io::{Draft, Output};
 use pondlife_lab::{Statistics, StatisticsTable, write_occupants};
-use pondlife_render::{Camera, Video};
+use pondlife_render::{Camera, Colours, Video};
 
 use super::Arguments;
 use crate::arguments::{Claims, bad_usage};
@@ -30,6 +30,7 @@ impl Outputs {
     /// written over.
     pub fn open(arguments: &Arguments, is_continued: bool, world: &World) -> Result<Self> {
         let (mut claims, input) = (Claims::default(), Source::file(&arguments.world));
+        arguments.start.founder.iter().for_each(|input| claims.input(input));
         input.filter(|_| !is_continued).inspect(|input| claims.input(input));
         let save = claims.output("--save", arguments.save.as_ref())?;
         input.inspect(|input| claims.input(input));
@@ -38,9 +39,10 @@ impl Outputs {
         let stats = claims.output("--stats", arguments.stats.as_ref())?;
         let video = claims.output("--video", arguments.video.as_ref())?;
 
-        let (size, mode, zoom) = (world.size(), arguments.color, arguments.scale.map(|n| n as u32));
+        let colours = Colours { mode: arguments.color, is_colour_blind: arguments.color_blind };
+        let (size, zoom) = (world.size(), arguments.scale.map(|n| n as u32));
         let image = image.map(|output| {
-            anyhow::Ok((Camera::for_image(size, mode, zoom).map_err(bad_usage)?, output))
+            anyhow::Ok((Camera::for_image(size, colours, zoom).map_err(bad_usage)?, output))
         });
         let stats = stats.map(|output| {
             let mut table = StatisticsTable::new(output.draft()?)?;
@@ -48,7 +50,7 @@ impl Outputs {
             anyhow::Ok((table, output))
         });
         let video = video.map(|output| {
-            let camera = Camera::for_video(size, mode, zoom).map_err(bad_usage)?;
+            let camera = Camera::for_video(size, colours, zoom).map_err(bad_usage)?;
             anyhow::Ok((camera, Video::new(output, camera.shoot(world))?))
         });
         let (image, stats, video) = (image.transpose()?, stats.transpose()?, video.transpose()?);

@@ -7,7 +7,7 @@ use crate::bot::Vitals;
 use crate::diet::Food;
 use crate::genome::{GENES, wrap};
 use crate::habitat::Direction;
-use crate::turn::{self, Sight, Window};
+use crate::turn::{self, Death, Sight, Window};
 
 macro_rules! commands {
     (|$window:ident, $command:ident|
@@ -94,11 +94,11 @@ commands! {
         "Give a bot part of everything, counted from the facing", give(window, command);
     GiveAbsolute "give-absolute", DirectionAndSights(Up), ends_turn: true,
         "Give a bot part of everything, counted from up", give(window, command);
-    Depth "depth?", ThresholdAndAnswers, ends_turn: false,
+    Depth "depth?", DepthAndAnswers, ends_turn: false,
         "Is the bot above this many 64ths of the depth?", is_shallow(window);
-    Energy "energy?", ThresholdAndAnswers, ends_turn: false,
+    Energy "energy?", AmountAndAnswers, ends_turn: false,
         "Is its energy below the threshold?", is_low_on_energy(window);
-    Minerals "minerals?", ThresholdAndAnswers, ends_turn: false,
+    Minerals "minerals?", AmountAndAnswers, ends_turn: false,
         "Are its minerals below the threshold?", is_low_on_minerals(window);
     Bud "bud", Nothing, ends_turn: true,
         "Split off a child now", bud(window);
@@ -121,10 +121,49 @@ pub enum Parameters {
     Direction(Origin),
     /// A direction, then branches for empty, wall, organic, stranger and kin.
     DirectionAndSights(Origin),
-    /// A threshold, then branches for yes and no.
-    ThresholdAndAnswers,
+    /// A threshold of energy or minerals, then branches for yes and no.
+    AmountAndAnswers,
+    /// A share of the depth, then branches for yes and no.
+    DepthAndAnswers,
     /// Branches for yes and no.
     Answers,
+}
+
+/// What one cell after a command stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Operand {
+    Direction(Origin),
+    Amount,
+    Depth,
+    /// How far the pointer moves in the case of this name.
+    Branch(&'static str),
+}
+
+impl Parameters {
+    /// A cell at a time.
+    pub(crate) fn operands(self) -> &'static [Operand] {
+        use Operand::{Amount, Branch, Depth, Direction};
+        const fn aimed(origin: Origin) -> [Operand; 6] {
+            let [empty, wall, organic, stranger, kin] = Sight::NAMES;
+            let aim = Direction(origin);
+            [aim, Branch(empty), Branch(wall), Branch(organic), Branch(stranger), Branch(kin)]
+        }
+        static AIMED: [[Operand; 6]; 2] = [aimed(Origin::Facing), aimed(Origin::Up)];
+        match self {
+            Self::Nothing => &[],
+            Self::Direction(origin) => &AIMED[origin as usize][..1],
+            Self::DirectionAndSights(origin) => &AIMED[origin as usize],
+            Self::AmountAndAnswers => &[Amount, Branch("yes"), Branch("no")],
+            Self::DepthAndAnswers => &[Depth, Branch("yes"), Branch("no")],
+            Self::Answers => &[Branch("yes"), Branch("no")],
+        }
+    }
+}
+
+impl Operand {
+    pub(crate) fn branch(self) -> Option<&'static str> {
+        if let Self::Branch(name) = self { Some(name) } else { None }
+    }
 }
 
 /// What a direction is counted from.
@@ -244,7 +283,7 @@ fn attack<'h>(window: &mut impl Window<'h>, direction: Direction) {
         window.consume(direction);
     } else {
         let bitten_off = me.energy.max(0).checked_div(rules.eat_armour).unwrap_or(0);
-        me.energy = 0;
+        window.doom(Death::Repelled);
         window.neighbour(direction).minerals = armour - bitten_off;
     }
 }

@@ -23,6 +23,7 @@ pub(crate) enum Purpose {
     FounderGene,
     FounderPlace,
     Again,
+    PlacedFacing,
 }
 
 impl Dice {

@@ -23,6 +23,9 @@ pub trait Engine: Sized {
     /// Replaces what is in a cell. The ring stays as it is.
     fn put(&mut self, cell: u32, occupant: Occupant);
 
+    /// Empties a cell. The ring stays as it is.
+    fn clear(&mut self, cell: u32);
+
     /// The occupied cells, in order.
     fn occupants(&self) -> impl Iterator<Item = (u32, Occupant<'_>)>;
 

@@ -28,6 +28,7 @@ mod plain;
 mod save;
 mod settings;
 mod source;
+mod text;
 mod turn;
 mod world;
 
@@ -38,7 +39,12 @@ pub use engine::Engine;
 pub use fast::Fast;
 pub use genome::{GENES, Genome};
 pub use habitat::{Direction, Habitat, Size, Stratum};
-pub use plain::Plain;
-pub use settings::{BUILT_IN, Change, Fraction, Order, Rules, Settings};
+pub use plain::{Plain, Step, Turn};
+pub use save::Keyframe;
+pub use settings::{
+    BUILT_IN, Change, Domain, Fraction, Order, Paint, Rules, Setting, Settings, Stroke,
+};
 pub use source::Source;
+pub use text::{Instruction, MAX_GENOME_BYTES};
+pub use turn::Death;
 pub use world::World;

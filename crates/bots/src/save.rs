@@ -30,7 +30,42 @@ const RESTING: u8 = 2;
 const BOT_WITH_NEW_GENOME: u8 = 3;
 const BOT_WITH_KNOWN_GENOME: u8 = 4;
 
+/// The cells of a world at one tick, compressed, for that world to go back to.
+pub struct Keyframe {
+    tick: u64,
+    cells: Box<[u8]>,
+}
+
+impl Keyframe {
+    /// When it was taken.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        self.cells.len()
+    }
+}
+
 impl<E: Engine> World<E> {
+    /// Notes the present state.
+    pub fn keyframe(&self) -> Result<Keyframe> {
+        let mut cells = BufWriter::with_capacity(1 << 16, zstd::Encoder::new(Vec::new(), -3)?);
+        self.write_cells(&mut cells)?;
+        let cells = cells.into_inner().map_err(io::Error::from)?.finish()?;
+        Ok(Keyframe { tick: self.tick, cells: cells.into() })
+    }
+
+    /// This run as it was at one of its own keyframes, or with none at tick 0. The keyframe must be
+    /// newer than every intervention at or before its tick.
+    pub fn rewound(&self, keyframe: Option<&Keyframe>) -> Result<Self> {
+        let history = self.history.clone();
+        let Some(Keyframe { tick, cells }) = keyframe else { return Self::begin(history) };
+        let cells = &mut BufReader::with_capacity(1 << 16, zstd::Decoder::with_buffer(&cells[..])?);
+        Self::empty_at(history, *tick)?.read_cells(cells)
+    }
+
     /// Writes the settings, the interventions and all state.
     pub fn save(&self, file: impl Write) -> Result<()> {
         let mut file = Checksummed { inner: file, hasher: Xxh3Default::new() };
@@ -80,6 +115,10 @@ impl<E: Engine> World<E> {
             body.write_all(&(text.len() as u32).to_le_bytes())?;
             body.write_all(text.as_bytes())?;
         }
+        self.write_cells(body)
+    }
+
+    fn write_cells(&self, body: &mut impl Write) -> Result<()> {
         let (mut numbers, mut next_cell) = (HashMap::new(), 0);
         for (cell, occupant) in self.occupants() {
             let gap = (cell - std::mem::replace(&mut next_cell, cell + 1)).to_le_bytes();
@@ -108,10 +147,12 @@ impl<E: Engine> World<E> {
         let (seed, tick) = (u64::from_le_bytes(bytes(body)?), u64::from_le_bytes(bytes(body)?));
         ensure!(i64::try_from(tick).is_ok(), "the save is at an impossible tick");
         let settings = Settings::parse(&text(body)?).context("in the save's settings")?;
-        let interventions =
-            Event::parse_all(&text(body)?).context("in the save's interventions")?;
-        let mut world = Self::empty_at(History { settings, seed, interventions }, tick)?;
+        let interventions = Event::parse_all(&text(body)?, &settings.rules)
+            .context("in the save's interventions")?;
+        Self::empty_at(History { settings, seed, interventions }, tick)?.read_cells(body)
+    }
 
+    fn read_cells(mut self, body: &mut impl Read) -> Result<Self> {
         // A genome is found again through the first cell that had it.
         let (mut first_cells, mut next_cell, mut actors) = (Vec::new(), 0u32, 0);
         while let [kind @ 1..=u8::MAX] = bytes(body)? {
@@ -129,29 +170,29 @@ impl<E: Engine> World<E> {
                 }
                 BOT_WITH_KNOWN_GENOME => {
                     let bot = Bot::from_bytes(bytes(body)?);
-                    let first = first_cells.get(word(body)? as usize).and_then(|&c| world.get(c));
+                    let first = first_cells.get(word(body)? as usize).and_then(|&c| self.get(c));
                     let Some(Occupant::Bot(_, known)) = first else { bail!("a genome is missing") };
                     genome = *known;
                     Occupant::Bot(bot, &genome)
                 }
                 _ => bail!("the save has a cell of unknown kind {kind}"),
             };
-            world.place(cell, occupant)?;
+            self.place(cell, occupant)?;
             actors += usize::from(occupant != Occupant::Resting);
             next_cell = cell + 1;
         }
 
-        if world.habitat().rules.order == Order::Chain {
+        if self.habitat().rules.order == Order::Chain {
             let ring = (0..actors).map(|_| word(body)).collect::<Result<Vec<_>>>()?;
             let mut sorted = ring.clone();
             sorted.sort_unstable();
             ensure!(
-                sorted.into_iter().eq(world.actors()),
+                sorted.into_iter().eq(self.actors()),
                 "the save's ring does not match its bots"
             );
-            world.engine.set_ring(ring);
+            self.engine.set_ring(ring);
         }
-        Ok(world)
+        Ok(self)
     }
 }
 

@@ -56,6 +56,12 @@ pub(crate) trait Window<'h> {
         &self.habitat().rules
     }
 
+    /// Takes all the bot's energy, so that it dies when its turn closes.
+    #[inline(always)]
+    fn doom(&mut self, _cause: Death) {
+        self.me().energy = 0;
+    }
+
     /// Changes the energy by `gain`, up to the cap. Diet and colour note a gain but not a loss.
     #[inline(always)]
     fn feed(&mut self, food: Food, gain: i32) {
@@ -85,7 +91,43 @@ pub(crate) enum Sight {
     Kin,
 }
 
+/// How a bot's life ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Death {
+    /// Its energy ran out.
+    Starved,
+    /// It budded with no empty cell beside it.
+    Crowded,
+    /// It budded with too little energy.
+    Spent,
+    /// It bit a bot whose minerals it could not get through.
+    Repelled,
+    /// A stranger ate it.
+    Eaten,
+    /// One of its kin ate it.
+    Cannibalised,
+    /// A brush killed it or took its cell.
+    Brushed,
+}
+
+impl Death {
+    /// What happened, as words to follow "It".
+    pub fn story(self) -> &'static str {
+        match self {
+            Self::Starved => "ran out of energy and starved",
+            Self::Crowded => "had no room for a child, and died budding",
+            Self::Spent => "had too little energy for a child, and died budding",
+            Self::Repelled => "attacked a bot armoured with minerals, and died of the effort",
+            Self::Eaten => "was eaten by a stranger",
+            Self::Cannibalised => "was eaten by one of its own kin",
+            Self::Brushed => "was struck by a brush",
+        }
+    }
+}
+
 impl Sight {
+    pub(crate) const NAMES: [&str; 5] = ["empty", "wall", "organic", "stranger", "kin"];
+
     #[inline(always)]
     pub(crate) fn is_bot(self) -> bool {
         matches!(self, Self::Stranger | Self::Kin)
@@ -136,8 +178,7 @@ pub(crate) fn bud<'h>(window: &mut impl Window<'h>) {
     let energy = parent.energy - rules.bud_cost;
     let room = Direction::clockwise_from(window.facing()).find(|&way| window.is_empty(way));
     let Some(direction) = room.filter(|_| energy >= rules.bud_least) else {
-        window.me().energy = 0;
-        return;
+        return window.doom(if room.is_none() { Death::Crowded } else { Death::Spent });
     };
     let (given, kept) = (rules.bud_child_share, rules.bud_child_share.rest());
     let vitals = Vitals {

@@ -4,13 +4,13 @@ use anyhow::{Result, ensure};
 use pondlife_io::grouped;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::bot::Occupant;
+use crate::bot::{Bot, Occupant};
 use crate::dice::{Dice, Purpose};
 use crate::engine::Engine;
 use crate::fast::Fast;
 use crate::genome::Genome;
 use crate::habitat::{Habitat, Size};
-use crate::settings::{Action, Change, Event, Order, Placing, Settings};
+use crate::settings::{Action, Change, Event, Order, Paint, Placing, Settings, Stroke};
 
 /// A pond at some tick. The fast engine shares its work among the current `rayon` pool.
 pub struct World<E = Fast> {
@@ -58,6 +58,21 @@ impl<E: Engine> World<E> {
         let log = &mut self.history.interventions;
         let past = log.partition_point(|event| event.tick <= self.tick);
         log.insert(past, Event { tick: self.tick, change });
+    }
+
+    /// Drops the interventions that a replay has not reached yet.
+    pub fn forget_future(&mut self) {
+        self.history.interventions.retain(|event| event.tick <= self.tick);
+    }
+
+    /// The logged interventions and their ticks, in order, those still to come included.
+    pub fn interventions(&self) -> impl Iterator<Item = (u64, &Change)> {
+        self.history.interventions.iter().map(|event| (event.tick, &event.change))
+    }
+
+    /// The changes that its world file schedules, likewise.
+    pub fn events(&self) -> impl Iterator<Item = (u64, &Change)> {
+        self.history.settings.events.iter().map(|event| (event.tick, &event.change))
     }
 
     /// Ticks played.
@@ -110,6 +125,11 @@ impl<E: Engine> World<E> {
         let mut settings = self.history.settings.clone();
         settings.events = self.history.timeline();
         settings
+    }
+
+    /// The settings that the run started with.
+    pub fn first_settings(&self) -> &Settings {
+        &self.history.settings
     }
 
     /// The seed that the run started with.
@@ -177,7 +197,9 @@ impl<E: Engine> World<E> {
         // Changes are cheap to make again while there are no bots for them to affect.
         for event in world.history.timeline().iter().take_while(|event| event.tick <= tick) {
             world.jump_to(event.tick);
-            world.apply(&event.change);
+            if !matches!(event.change.0, Action::Brush(..)) {
+                world.apply(&event.change);
+            }
         }
         world.jump_to(tick);
         Ok(world)
@@ -195,7 +217,7 @@ impl<E: Engine> World<E> {
         }
     }
 
-    fn begin(history: History) -> Result<Self> {
+    pub(crate) fn begin(history: History) -> Result<Self> {
         let mut world = Self::empty(history)?;
         world.found()?;
         world.form_ring();
@@ -255,6 +277,7 @@ impl<E: Engine> World<E> {
     fn apply(&mut self, change: &Change) {
         match change.0 {
             Action::Flare => self.flare(),
+            Action::Brush(paint, stroke) => self.brush(paint, stroke),
             Action::Seed(seed) => (self.seed, self.flare_dice) = (seed, Dice::new(seed, self.tick)),
             Action::Set(ref key, ref value) => {
                 let (mut rules, order) = (self.habitat.rules.clone(), self.habitat.rules.order);
@@ -282,6 +305,30 @@ impl<E: Engine> World<E> {
             Order::Lattice => Vec::new(),
         };
         self.engine.set_ring(ring);
+    }
+
+    /// In `chain` order, a placed bot takes the turn of what it replaces, or else goes last.
+    fn brush(&mut self, paint: Paint, stroke: Stroke) {
+        let (mut ring, dice) = (self.ring(), Dice::new(self.seed, self.tick));
+        let acts = |held: Option<Occupant>| held.is_some_and(|held| held != Occupant::Resting);
+        for cell in stroke.cells(self.size()) {
+            match (paint, self.get(cell)) {
+                (Paint::Kill, Some(Occupant::Bot(..))) => self.engine.put(cell, Occupant::Sinking),
+                (Paint::Clear, Some(_)) => self.engine.clear(cell),
+                (Paint::Place(genome), held) => {
+                    ring.extend((!acts(held)).then_some(cell));
+                    let facing = dice.roll(cell, Purpose::PlacedFacing, 0) as u8 % 8;
+                    let mut bot = Bot::founder((self.habitat.rules.energy_max + 1) / 2, 0, facing);
+                    bot.past.born = self.tick as u32;
+                    self.engine.put(cell, Occupant::Bot(bot, &genome));
+                }
+                _ => {}
+            }
+        }
+        if self.habitat.rules.order == Order::Chain {
+            ring.retain(|&cell| acts(self.get(cell)));
+            self.engine.set_ring(ring);
+        }
     }
 
     fn flare(&mut self) {

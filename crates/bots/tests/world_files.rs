@@ -86,7 +86,7 @@ fn a_bad_file_gets_its_line_its_cause_and_its_cure() {
         ("# nothing".into(), "it has no settings"),
         ("[founders]\ncount = 1".into(), "write [[founders]]"),
         (founder("genome = [1, 64]"), "line 2: genome: must be a whole number from 0 to 63"),
-        (founder("genome = '1 2'"), "line 1: the genome has 2 of its 64 numbers"),
+        (founder("genome = '1 2'"), "line 2: genome: the genome has 2 of its 64 numbers"),
         (founder("genome = 'random'\nx = 1"), "one of `y` and `down`"),
         (founder("genome = 'random'\nx = 384\ny = 0"), "outside the 384 × 192 world"),
         (founder("genome = 'random'\ncount = 1e6"), "1,000,000 founders do not fit"),

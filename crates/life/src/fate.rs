@@ -6,7 +6,7 @@ use anyhow::Result;
 use hashbrown::HashMap;
 use num_bigint::{BigInt, BigUint};
 
-use crate::pace::{Progress, SLICE, Watch};
+use crate::pace::{Progress, Watch};
 use crate::tree::Fingerprints;
 use crate::universe::Universe;
 
@@ -67,7 +67,7 @@ impl Universe {
             let go_on = |universe: &Self| {
                 let progress =
                     Progress { generation: &universe.generation, memory: universe.memory() };
-                watch(progress).then(|| Instant::now() + SLICE)
+                watch(progress).then(|| Instant::now() + universe.pace.slice)
             };
             if !self.step_by_hashlife(0, go_on)? {
                 return Ok(Fate::Interrupted);

@@ -12,6 +12,7 @@
 //! A [`Universe`] is a quadtree. It moves on by HashLife or by tiles, whichever is measured to be
 //! faster, and both do their arithmetic in one vector kernel.
 
+mod edit;
 mod fate;
 mod formats;
 mod hashlife;
@@ -19,18 +20,23 @@ mod kernel;
 mod library;
 mod memo;
 mod memory;
+mod outlook;
 mod pace;
 pub mod plain;
 mod rule;
+mod snapshot;
 mod soup;
 mod tiles;
 mod tree;
 mod universe;
 
+pub use edit::Clipping;
 pub use fate::Fate;
 pub use formats::Format;
 pub use library::{LIBRARY, Named};
+pub use outlook::Outlook;
 pub use pace::{Method, Progress, Watch};
 pub use rule::{Board, Rule};
-pub use tree::Bounds;
+pub use snapshot::Snapshot;
+pub use tree::{Bounds, Symmetry};
 pub use universe::{Options, Universe};

@@ -16,7 +16,7 @@ use crate::memory;
 use crate::tiles::{BYTES_PER_TILE, Snapshot, Tiles};
 use crate::universe::Universe;
 
-/// How often the watcher is called.
+/// How often the watcher is called, by default.
 pub(crate) const SLICE: Duration = Duration::from_millis(100);
 /// The share of the job's time on tiles that HashLife may lose.
 const PATIENCE: f64 = 0.15;
@@ -57,6 +57,10 @@ pub type Watch<'a> = dyn FnMut(Progress) -> bool + 'a;
 /// What has been learnt about the engines, kept from one call to the next.
 pub(crate) struct Pace {
     pub method: Method,
+    /// How often the watcher is called.
+    pub slice: Duration,
+    /// HashLife's next step is at most 2 to this power.
+    power: u64,
     /// Tiles that hold the same cells as the tree.
     tiles: Option<Tiles>,
     /// The guessed seconds for a generation of a tile, and the share of tiles that were awake.
@@ -73,10 +77,12 @@ pub(crate) struct Pace {
 }
 
 impl Pace {
-    pub fn new(method: Method, cost_of_rule: f64, memory: u64) -> Self {
+    pub fn new(method: Method, slice: Duration, cost_of_rule: f64, memory: u64) -> Self {
         let tile_seconds = TILE_SECONDS * cost_of_rule;
         Self {
             method,
+            slice,
+            power: FIRST_POWER,
             tiles: None,
             tile_seconds,
             activity: 1.0,
@@ -87,6 +93,16 @@ impl Pace {
             are_futures_odd: false,
         }
     }
+
+    /// With the same choices, and nothing learnt.
+    pub fn afresh(&self, cost_of_rule: f64, memory: u64) -> Self {
+        Self::new(self.method, self.slice, cost_of_rule, memory)
+    }
+
+    /// To be called when the tree's cells are changed.
+    pub fn forget_tiles(&mut self) {
+        self.tiles = None;
+    }
 }
 
 /// One call's goal and watcher.
@@ -94,12 +110,13 @@ struct Run<'a, 'w> {
     goal: BigUint,
     watch: &'a mut Watch<'w>,
     watched: Instant,
+    slice: Duration,
     is_stopped: bool,
 }
 
 impl Run<'_, '_> {
     fn report(&mut self, generation: &BigUint, memory: u64) {
-        if self.watched.elapsed() >= SLICE {
+        if self.watched.elapsed() >= self.slice {
             self.is_stopped = !(self.watch)(Progress { generation, memory });
             self.watched = Instant::now();
         }
@@ -117,16 +134,16 @@ impl Universe {
             goal: &self.generation + generations,
             watch,
             watched: Instant::now(),
+            slice: self.pace.slice,
             is_stopped: false,
         };
-        let mut power = FIRST_POWER;
         while self.generation < run.goal && !run.is_stopped {
             if self.tree.root == 0 {
                 self.generation = run.goal.clone();
             } else if self.rule.board().is_some() {
                 self.on_tiles(run, f64::INFINITY)?;
             } else {
-                power = self.on_the_plane(run, power)?;
+                self.pace.power = self.on_the_plane(run, self.pace.power)?;
             }
         }
         Ok(self.generation == run.goal)
@@ -166,7 +183,7 @@ impl Universe {
                 self.pace.penance = PENANCE * std::mem::take(&mut self.pace.lag);
                 self.pace.worthwhile = self.pace.penance;
             }
-            return Ok((power + 1).max(FIRST_POWER));
+            return Ok((power + u64::from(is_done)).max(FIRST_POWER));
         }
         Ok(FIRST_POWER)
     }
@@ -201,7 +218,7 @@ impl Universe {
         let start = Instant::now();
         self.step_by_hashlife(power, |universe| {
             run.report(&universe.generation, universe.tree.store.bytes());
-            let left = (seconds - start.elapsed().as_secs_f64()).min(SLICE.as_secs_f64());
+            let left = (seconds - start.elapsed().as_secs_f64()).min(run.slice.as_secs_f64());
             (left > 0.0 && !run.is_stopped).then(|| Instant::now() + Duration::from_secs_f64(left))
         })
     }
@@ -218,7 +235,7 @@ impl Universe {
                 break;
             }
             let deadline = Instant::now()
-                + Duration::from_secs_f64((seconds - spent).clamp(0.0, SLICE.as_secs_f64()));
+                + Duration::from_secs_f64((seconds - spent).clamp(0.0, run.slice.as_secs_f64()));
             let left = u64::try_from(&run.goal - &generation).unwrap_or(u64::MAX);
             let wanted =
                 if is_board { left.min(COMPARISON - cycle.played % COMPARISON) } else { left };

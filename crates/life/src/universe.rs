@@ -1,5 +1,7 @@
 //! A pattern with its rule, its generation and its comments.
 
+use std::time::Duration;
+
 use anyhow::{Result, ensure};
 use fearless_simd::Level;
 use num_bigint::{BigInt, BigUint};
@@ -7,10 +9,10 @@ use pondlife_io::grouped;
 
 use crate::kernel::Kernel;
 use crate::memory;
-use crate::pace::{Method, Pace};
+use crate::pace::{Method, Pace, SLICE};
 use crate::plain::Cell;
 use crate::rule::Rule;
-use crate::tree::{Bounds, Builder, Tree};
+use crate::tree::{Bounds, Builder, Known, Tree};
 
 /// A Life pattern at some generation. It shares its work among the current `rayon` pool.
 pub struct Universe {
@@ -33,6 +35,8 @@ pub struct Options {
     pub memory: Option<u64>,
     /// How it moves on.
     pub method: Method,
+    /// How long it works between calls to a watcher. By default, a tenth of a second.
+    pub slice: Option<Duration>,
     /// The vector instructions to use. By default, the best that the processor has.
     pub simd: Option<Level>,
 }
@@ -53,24 +57,14 @@ impl Universe {
 
     /// Fails if the pattern is not all on the rule's board.
     pub(crate) fn new(tree: Tree, rule: Rule, options: &Options) -> Result<Self> {
-        if let Some((board, bounds)) = rule.board().and_then(|board| Some((board, tree.bounds()?)))
-        {
-            let (columns, rows) = board.extent();
-            let fits = |start: &BigInt, length: &BigInt, lines: std::ops::Range<i64>| {
-                *start >= lines.start.into() && start + length <= lines.end.into()
-            };
-            ensure!(
-                fits(&bounds.x, &bounds.width, columns) && fits(&bounds.y, &bounds.height, rows),
-                "the pattern, {} × {} cells from ({}, {}), does not fit on the board {board}, whose \
-                 middle is (0, 0); choose a larger board",
-                grouped(bounds.width),
-                grouped(bounds.height),
-                bounds.x,
-                bounds.y
-            );
-        }
+        check_fit(&tree, &rule)?;
         let (kernel, simd) = (Kernel::new(&rule), options.simd.unwrap_or_else(Level::new));
-        let pace = Pace::new(options.method, kernel.cost(), tree.store.limit);
+        let pace = Pace::new(
+            options.method,
+            options.slice.unwrap_or(SLICE),
+            kernel.cost(),
+            tree.store.limit,
+        );
         Ok(Self { tree, rule, kernel, generation: BigUint::ZERO, pace, simd, comments: Vec::new() })
     }
 
@@ -126,6 +120,26 @@ impl Universe {
         width: u32,
         height: u32,
     ) -> Vec<f32> {
-        self.tree.densities((x, y), scale, (width, height))
+        self.tree.densities((x, y), scale, (width, height), &mut Known::new())
     }
+}
+
+/// Fails if a pattern is not all on a rule's board.
+pub(crate) fn check_fit(tree: &Tree, rule: &Rule) -> Result<()> {
+    if let Some((board, bounds)) = rule.board().and_then(|board| Some((board, tree.bounds()?))) {
+        let (columns, rows) = board.extent();
+        let fits = |start: &BigInt, length: &BigInt, lines: std::ops::Range<i64>| {
+            *start >= lines.start.into() && start + length <= lines.end.into()
+        };
+        ensure!(
+            fits(&bounds.x, &bounds.width, columns) && fits(&bounds.y, &bounds.height, rows),
+            "the pattern, {} × {} cells from ({}, {}), does not fit on the board {board}, whose \
+                 middle is (0, 0); choose a larger board",
+            grouped(bounds.width),
+            grouped(bounds.height),
+            bounds.x,
+            bounds.y
+        );
+    }
+    Ok(())
 }

@@ -3,14 +3,20 @@
 //! Pictures are indexed: a byte a pixel and a palette. So PNGs are small and GIFs need no
 //! quantising.
 
+mod chart;
+mod legend;
 mod life;
 mod palette;
 mod picture;
 mod pond;
 mod video;
+mod viewport;
 
-pub use life::LifeCamera;
-pub use palette::ColorMode;
+pub use chart::{Chart, Layer};
+pub use legend::Legend;
+pub use life::{LifeCamera, LifeScene};
+pub use palette::{ColorMode, Colours};
 pub use picture::{Picture, Rgb};
-pub use pond::Camera;
+pub use pond::{Camera, PondScene};
 pub use video::Video;
+pub use viewport::Viewport;

@@ -3,8 +3,9 @@
 use std::f32::consts::TAU;
 use std::str::FromStr;
 
-use pondlife_bots::{Bot, Genome, Habitat, Rules};
+use pondlife_bots::{Bot, Food, Genome, Habitat, Rules};
 
+use crate::legend::Legend;
 use crate::picture::{Rgb, blend};
 
 /// What a bot's colour shows.
@@ -22,17 +23,33 @@ pub enum ColorMode {
     Family,
 }
 
-/// The palette holds this many shades for bots, then organic matter, then water from the top down.
+/// A choice of colours for a pond.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Colours {
+    /// What a bot's colour shows.
+    pub mode: ColorMode,
+    /// Whether to tell things apart by yellow, blue and lightness, rather than red and green.
+    pub is_colour_blind: bool,
+}
+
+/// The palette holds this many shades for bots, then organic matter, lit kin, and water from the
+/// top down.
 const SHADES: usize = 200;
 pub(crate) const SINKING: u8 = SHADES as u8;
 pub(crate) const RESTING: u8 = SINKING + 1;
-const WATER: u8 = RESTING + 1;
+pub(crate) const KIN: u8 = RESTING + 1;
+const WATER: u8 = KIN + 1;
 const WATERS: u32 = 48;
 
 /// Steps along each side of the triangle of diets.
 const DIET_STEPS: usize = 18;
 const HUES: usize = 40;
 const TONES: usize = SHADES / HUES;
+
+const DARK_WATER: Rgb = [8, 14, 28];
+const SUNLIT_WATER: Rgb = [26, 78, 96];
+const RICH_WATER: Rgb = [34, 22, 72];
+const LIT: Rgb = [255, 250, 205];
 
 impl ColorMode {
     /// Every mode.
@@ -41,34 +58,6 @@ impl ColorMode {
     /// Its name on the command line.
     pub fn name(self) -> &'static str {
         ["diet", "energy", "minerals", "age", "family"][self as usize]
-    }
-
-    pub(crate) fn palette(self, habitat: &Habitat) -> Vec<Rgb> {
-        let ramp = |stops: &[Rgb]| (0..SHADES).map(|shade| along(stops, shade)).collect();
-        let mut palette: Vec<Rgb> = match self {
-            Self::Diet => diets(),
-            Self::Energy => ramp(&[[255, 236, 70], [255, 140, 20], [220, 20, 30]]),
-            Self::Minerals => {
-                ramp(&[[96, 56, 150], [50, 120, 240], [60, 210, 220], [200, 255, 190]])
-            }
-            Self::Age => ramp(&[[255, 240, 90], [80, 200, 110], [40, 140, 190], [130, 60, 200]]),
-            Self::Family => (0..SHADES).map(family_colour).collect(),
-        };
-        palette.resize(SHADES, [0; 3]);
-        palette.extend([[250, 222, 226], [226, 192, 200]]);
-        let strata = habitat.strata();
-        let (brightest, richest) = (strata[0].sun.max(1), strata[strata.len() - 1].minerals.max(1));
-        palette.extend((0..WATERS as usize).map(|band| {
-            let stratum = strata[(2 * band + 1) * strata.len() / (2 * WATERS as usize)];
-            let light = f32::from(stratum.sun) / f32::from(brightest);
-            let ore = f32::from(stratum.minerals) / f32::from(richest);
-            blend([
-                ([8, 14, 28], 1.0 - (light + ore).min(1.0)),
-                ([26, 72, 88], light),
-                ([24, 18, 54], ore),
-            ])
-        }));
-        palette
     }
 
     /// A bot's index in the palette.
@@ -87,6 +76,111 @@ impl ColorMode {
             Self::Age => share((bot.age(tick) as f32 + 1.0).log2(), 16.0),
             Self::Family => family_shade(genome),
         }) as u8
+    }
+}
+
+impl Colours {
+    /// The colour of bots that live on a food, in charts.
+    pub fn of_food(self, food: Food) -> Rgb {
+        let [meat, sun, minerals] = self.primaries();
+        match food {
+            Food::Sun => sun,
+            Food::Minerals => minerals,
+            Food::Meat => meat,
+            Food::Organic => self.organic(),
+            Food::Shared if self.is_colour_blind => [250, 250, 250],
+            Food::Shared => [250, 210, 90],
+            Food::Grass => blend([(sun, 0.55), ([0; 3], 0.45)]),
+        }
+    }
+
+    /// The colour of organic matter at rest.
+    pub fn organic(self) -> Rgb {
+        if self.is_colour_blind { [150, 150, 158] } else { [226, 192, 200] }
+    }
+
+    /// What the colours mean under some rules, and whether kin are lit.
+    pub fn legend(self, rules: &Rules, has_lit_kin: bool) -> Legend {
+        let [meat, sun, minerals] = self.primaries();
+        let ends = match self.mode {
+            ColorMode::Diet => Default::default(),
+            ColorMode::Energy => ["energy 0".to_owned(), rules.energy_max.to_string()],
+            ColorMode::Minerals => ["minerals 0".to_owned(), rules.minerals_max.to_string()],
+            ColorMode::Age => ["newborn".to_owned(), "65,536 ticks".to_owned()],
+            ColorMode::Family => ["kin look alike".to_owned(), String::new()],
+        };
+        let (ramp, mut swatches) = match self.mode {
+            ColorMode::Diet => (
+                Vec::new(),
+                vec![(sun, "lives on sun"), (minerals, "on minerals"), (meat, "eats others")],
+            ),
+            ColorMode::Family => (self.shades()[2 * HUES..][..HUES].to_vec(), Vec::new()),
+            _ => (self.shades().into_iter().step_by(10).collect(), Vec::new()),
+        };
+        swatches.extend(has_lit_kin.then_some((LIT, "its kin")));
+        swatches.push((self.organic(), "organic matter"));
+        swatches.extend((rules.sun_strength > 0).then_some((SUNLIT_WATER, "sunlit water")));
+        swatches.extend((rules.minerals_richness > 0).then_some((RICH_WATER, "mineral water")));
+        Legend { ramp, ends, swatches }
+    }
+
+    /// With `has_lit_kin`, all else that lives or lived is dimmed.
+    pub(crate) fn palette(self, habitat: &Habitat, has_lit_kin: bool) -> Vec<Rgb> {
+        let mut palette = self.shades();
+        palette.resize(SHADES, [0; 3]);
+        palette.extend([blend([(self.organic(), 0.5), ([255, 250, 250], 0.5)]), self.organic()]);
+        for colour in palette.iter_mut().filter(|_| has_lit_kin) {
+            *colour = blend([(*colour, 0.45), (DARK_WATER, 0.55)]);
+        }
+        palette.push(LIT);
+        let strata = habitat.strata();
+        let (brightest, richest) = (strata[0].sun.max(1), strata[strata.len() - 1].minerals.max(1));
+        palette.extend((0..WATERS as usize).map(|band| {
+            let stratum = strata[(2 * band + 1) * strata.len() / (2 * WATERS as usize)];
+            let light = f32::from(stratum.sun) / f32::from(brightest);
+            let ore = f32::from(stratum.minerals) / f32::from(richest);
+            let dark = 1.0 - (light + ore).min(1.0);
+            blend([(DARK_WATER, dark), (SUNLIT_WATER, light), (RICH_WATER, ore)])
+        }));
+        palette
+    }
+
+    /// For eating, sun and minerals: colours that stand out on dark water.
+    fn primaries(self) -> [Rgb; 3] {
+        match self.is_colour_blind {
+            false => [[240, 52, 48], [48, 186, 76], [48, 108, 250]],
+            true => [[196, 62, 10], [240, 228, 80], [48, 128, 250]],
+        }
+    }
+
+    fn shades(self) -> Vec<Rgb> {
+        let ramp = |stops: &[Rgb]| (0..SHADES).map(|shade| along(stops, shade)).collect();
+        match (self.mode, self.is_colour_blind) {
+            (ColorMode::Diet, _) => diets(self.primaries()),
+            (ColorMode::Family, _) => (0..SHADES).map(|shade| self.family(shade)).collect(),
+            (_, true) => ramp(&[[40, 70, 200], [90, 170, 235], [215, 190, 70], [255, 245, 130]]),
+            (ColorMode::Energy, _) => ramp(&[[255, 236, 70], [255, 140, 20], [220, 20, 30]]),
+            (ColorMode::Minerals, _) => {
+                ramp(&[[96, 56, 150], [50, 120, 240], [60, 210, 220], [200, 255, 190]])
+            }
+            (ColorMode::Age, _) => {
+                ramp(&[[255, 240, 90], [80, 200, 110], [40, 140, 190], [130, 60, 200]])
+            }
+        }
+    }
+
+    /// Round the wheel of hues, or else round a loop of light, yellow, dark and blue.
+    fn family(self, shade: usize) -> Rgb {
+        let (hue, tone) = ((shade % HUES) as f32 / HUES as f32, (shade / HUES) as f32);
+        let wave = |lag: f32| 100.0 + 17.0 * tone + 92.0 * (TAU * (hue - lag / 3.0)).cos();
+        if self.is_colour_blind { [0.0, 0.0, 1.0] } else { [0.0, 1.0, 2.0] }
+            .map(|lag| wave(lag) as u8)
+    }
+}
+
+impl From<ColorMode> for Colours {
+    fn from(mode: ColorMode) -> Self {
+        Self { mode, is_colour_blind: false }
     }
 }
 
@@ -109,15 +203,15 @@ fn along(stops: &[Rgb], shade: usize) -> Rgb {
     blend([(stops[stop], 1.0 - past), (stops[stop + 1], past)])
 }
 
-/// Mixtures of three primaries that stand out on dark water, in the order of [`diet_shade`].
-fn diets() -> Vec<Rgb> {
-    let mixtures = (0..=DIET_STEPS).flat_map(|meat| (0..=meat).map(move |blue| (meat, blue)));
+/// Mixtures of three primaries, in the order of [`diet_shade`].
+fn diets([meat, sun, minerals]: [Rgb; 3]) -> Vec<Rgb> {
+    let mixtures = (0..=DIET_STEPS).flat_map(|row| (0..=row).map(move |blue| (row, blue)));
     let colour = |(not_green, blue): (usize, usize)| {
         let parts = [not_green - blue, DIET_STEPS - not_green, blue].map(|steps| steps as f32);
         // Dividing by the length, not the sum, keeps mixtures from turning muddy.
         let length = parts.iter().map(|part| part.powf(1.5)).sum::<f32>().powf(1.0 / 1.5);
         let [red, green, blue] = parts.map(|part| part / length);
-        blend([([240, 52, 48], red), ([48, 186, 76], green), ([48, 108, 250], blue)])
+        blend([(meat, red), (sun, green), (minerals, blue)])
     };
     mixtures.map(colour).collect()
 }
@@ -129,12 +223,6 @@ fn diet_shade(colour: Rgb) -> usize {
     let steps = |part: usize| (part * DIET_STEPS + total / 2) / total;
     let not_green = steps(red + blue);
     not_green * (not_green + 1) / 2 + steps(blue)
-}
-
-fn family_colour(shade: usize) -> Rgb {
-    let (hue, tone) = ((shade % HUES) as f32 / HUES as f32, (shade / HUES) as f32);
-    let wave = |lag: f32| 100.0 + 17.0 * tone + 92.0 * (TAU * (hue - lag / 3.0)).cos();
-    [0.0, 1.0, 2.0].map(|lag| wave(lag) as u8)
 }
 
 /// Each cell nudges the hue and the tone by an amount that its value picks. One changed cell then
@@ -150,4 +238,37 @@ fn family_shade(genome: &Genome) -> usize {
     }
     let tone = tone as usize / 160 % (2 * TONES);
     hue as usize / 56 % HUES + HUES * tone.min(2 * TONES - 1 - tone)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What is left of a colour with no red or no green cones: lightness, and yellow against blue.
+    /// The weights are those of Viénot, Brettel and Mollon (1999), on linear light.
+    fn seen_by_dichromats(colour: Rgb) -> [[f32; 2]; 2] {
+        let [red, green, blue] = colour.map(|level| (f32::from(level) / 255.0).powf(2.2));
+        [0.112, 0.293].map(|weight| {
+            [weight * red + (1.0 - weight) * green, blue].map(|light| light.powf(1.0 / 2.2))
+        })
+    }
+
+    #[test]
+    fn the_colour_blind_palette_keeps_diets_apart_where_the_usual_one_does_not() {
+        let nearest = |is_colour_blind| {
+            let colours = Colours { mode: ColorMode::Diet, is_colour_blind };
+            let foods = [Food::Sun, Food::Minerals, Food::Meat, Food::Organic];
+            let seen = foods.map(|food| seen_by_dichromats(colours.of_food(food)));
+            let pairs = (0..4).flat_map(|a| {
+                (0..a).flat_map(move |b| [0, 1].map(|eye| (seen[a][eye], seen[b][eye])))
+            });
+            pairs.map(|(a, b)| (a[0] - b[0]).hypot(a[1] - b[1])).fold(1.0, f32::min)
+        };
+        assert!(
+            nearest(true) > 0.35 && nearest(false) < 0.2,
+            "{} {}",
+            nearest(true),
+            nearest(false)
+        );
+    }
 }

@@ -1,70 +1,123 @@
 //! Pictures of a bot world.
 
 use anyhow::{Result, ensure};
-use pondlife_bots::{Engine, Occupant, Size, World};
+use pondlife_bots::{Engine, Genome, Occupant, Size, World};
 
-use crate::palette::{self, ColorMode};
-use crate::picture::{MAX_PIXELS, Picture};
+use crate::palette::{self, Colours};
+use crate::picture::{MAX_PIXELS, Picture, Rgb};
+use crate::viewport::Viewport;
+
+/// The colour of every cell of a world at one tick, from which any view can be cut.
+pub struct PondScene {
+    size: Size,
+    /// One more than a cell's index in the palette, and than a bot's facing. Water is zeros, so it
+    /// takes neither time nor memory.
+    cells: Vec<[u8; 2]>,
+    palette: Vec<Rgb>,
+}
+
+impl PondScene {
+    /// With a genome, its kin are lit up and all else is dimmed.
+    pub fn of(world: &World<impl Engine>, colours: Colours, kin_of: Option<&Genome>) -> Self {
+        let (size, habitat, tick) = (world.size(), world.habitat(), world.tick());
+        let (rules, mut cells) = (habitat.rules(), vec![[0; 2]; size.area() as usize]);
+        world.occupants().for_each(|(cell, occupant)| {
+            cells[cell as usize] = match occupant {
+                Occupant::Bot(bot, genome) => {
+                    let is_lit = kin_of.is_some_and(|other| rules.are_kin(genome, other));
+                    let shade = if is_lit {
+                        palette::KIN
+                    } else {
+                        colours.mode.shade(&bot, genome, rules, tick)
+                    };
+                    [shade + 1, bot.vitals.facing + 1]
+                }
+                Occupant::Sinking => [palette::SINKING + 1, 0],
+                Occupant::Resting => [palette::RESTING + 1, 0],
+            };
+        });
+        Self { size, cells, palette: colours.palette(habitat, kin_of.is_some()) }
+    }
+
+    /// The world's size.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// A pixel for each dot, which shows the dot's first cell. The view goes round joined edges.
+    pub fn picture(&self, view: Viewport) -> Picture {
+        let pixels = self.sample(view, |[shade, _], water| shade.checked_sub(1).unwrap_or(water));
+        Picture { width: view.width, height: view.height, pixels, palette: self.palette.clone() }
+    }
+
+    /// The same dots with only the water in them, as one column.
+    pub fn water(&self, view: Viewport) -> Vec<u8> {
+        self.sample(Viewport { width: 1, ..view }, |_, water| water)
+    }
+
+    /// For each dot, one more than the way that its bot faces, or 0.
+    pub fn facings(&self, view: Viewport) -> Vec<u8> {
+        self.sample(view, |[_, facing], _| facing)
+    }
+
+    fn sample(&self, view: Viewport, pixel: impl Fn([u8; 2], u8) -> u8) -> Vec<u8> {
+        let (width, height) = (self.size.width(), self.size.height());
+        let lines = |first: i64, count: u32, side: u32| {
+            let line = move |dot: u32| (i128::from(first) + i128::from(dot)) << view.scale.min(32);
+            (0..count).map(move |dot| line(dot).rem_euclid(side.into()) as u32)
+        };
+        let columns: Vec<u32> = lines(view.x, view.width, width).collect();
+        let mut pixels = Vec::with_capacity(columns.len() * view.height as usize);
+        for y in lines(view.y, view.height, height) {
+            let row = &self.cells[self.size.cell(0, y) as usize..][..width as usize];
+            let water = palette::water(y, height);
+            pixels.extend(columns.iter().map(|&x| pixel(row[x as usize], water)));
+        }
+        pixels
+    }
+}
 
 /// How a world becomes a picture.
 #[derive(Clone, Copy, Debug)]
 pub struct Camera {
-    mode: ColorMode,
+    colours: Colours,
     /// Pixels along each side of a cell.
     zoom: u32,
-    /// One cell in this many is shown, each way.
-    stride: u32,
+    /// One cell in 2 to this power is shown, each way.
+    scale: u32,
 }
 
 impl Camera {
     /// For a still: every cell, and small worlds enlarged to fill a screen.
-    pub fn for_image(size: Size, mode: ColorMode, zoom: Option<u32>) -> Result<Self> {
-        Self::new(size, mode, zoom, 1200, Size::MAX_SIDE)
+    pub fn for_image(size: Size, colours: Colours, zoom: Option<u32>) -> Result<Self> {
+        Self::new(size, colours, zoom, 1200, Size::MAX_SIDE)
     }
 
     /// For frames: smaller, and huge worlds thinned to what players can show.
-    pub fn for_video(size: Size, mode: ColorMode, zoom: Option<u32>) -> Result<Self> {
-        Self::new(size, mode, zoom, 800, 2048)
+    pub fn for_video(size: Size, colours: Colours, zoom: Option<u32>) -> Result<Self> {
+        Self::new(size, colours, zoom, 800, 2048)
     }
 
-    fn new(size: Size, mode: ColorMode, zoom: Option<u32>, fill: u32, limit: u32) -> Result<Self> {
+    fn new(size: Size, colours: Colours, zoom: Option<u32>, fill: u32, limit: u32) -> Result<Self> {
         let longest = size.width().max(size.height());
-        let (zoom, stride) = match zoom {
-            Some(zoom) => (zoom, 1),
-            None => ((fill / longest).max(1), longest.div_ceil(limit)),
+        let (zoom, scale) = match zoom {
+            Some(zoom) => (zoom, 0),
+            None => ((fill / longest).max(1), longest.div_ceil(limit).next_power_of_two().ilog2()),
         };
         let pixels = u64::from(size.area()).saturating_mul(u64::from(zoom).pow(2));
         ensure!(
             (1..=MAX_PIXELS).contains(&pixels),
             "at {zoom} pixels a cell, a picture of this world passes the limit of 2^29 pixels"
         );
-        Ok(Self { mode, zoom, stride })
+        Ok(Self { colours, zoom, scale })
     }
 
     /// Takes a picture.
     pub fn shoot(&self, world: &World<impl Engine>) -> Picture {
-        let (size, habitat, stride) = (world.size(), world.habitat(), self.stride);
-        let (width, height) = (size.width().div_ceil(stride), size.height().div_ceil(stride));
-        let mut pixels = vec![0; width as usize * height as usize];
-        for (y, row) in (0..).zip(pixels.chunks_mut(width as usize)) {
-            row.fill(palette::water(y, height));
-        }
-        let shade = |occupant| match occupant {
-            Occupant::Bot(bot, genome) => {
-                self.mode.shade(&bot, genome, habitat.rules(), world.tick())
-            }
-            Occupant::Sinking => palette::SINKING,
-            Occupant::Resting => palette::RESTING,
-        };
-        if stride == 1 {
-            world.occupants().for_each(|(cell, occupant)| pixels[cell as usize] = shade(occupant));
-        } else {
-            for (index, pixel) in (0..).zip(&mut pixels) {
-                let cell = size.cell(index % width * stride, index / width * stride);
-                *pixel = world.get(cell).map_or(*pixel, shade);
-            }
-        }
-        Picture { width, height, pixels, palette: self.mode.palette(habitat) }.enlarged(self.zoom)
+        let (size, scale) = (world.size(), self.scale);
+        let [width, height] = [size.width(), size.height()].map(|side| side.div_ceil(1 << scale));
+        let whole = Viewport { x: 0, y: 0, width, height, scale };
+        PondScene::of(world, self.colours, None).picture(whole).enlarged(self.zoom)
     }
 }
 
@@ -73,14 +126,30 @@ mod tests {
     use pondlife_bots::{Bot, Genome, Settings};
 
     use super::*;
-    use crate::Rgb;
+    use crate::ColorMode;
 
     /// The colour of each occupant, side by side in a small pond.
     fn colours(mode: ColorMode, occupants: &[Occupant]) -> Vec<Rgb> {
         let cells = (0..).zip(occupants.iter().copied());
         let world: World = World::staged(Settings::built_in("pond").unwrap(), 1, 0, cells).unwrap();
-        let picture = Camera::for_image(world.size(), mode, Some(2)).unwrap().shoot(&world);
+        let picture = Camera::for_image(world.size(), mode.into(), Some(2)).unwrap().shoot(&world);
         (0..occupants.len() as u32).map(|x| picture.colour(2 * x + 1, 1)).collect()
+    }
+
+    #[test]
+    fn a_view_goes_round_the_joined_edges_and_lights_only_kin() {
+        let [own, kin, stranger] =
+            [&[][..], &[1], &[1, 1]].map(|genes| Genome::new(genes, 23).unwrap());
+        let bots = [(383, &own), (0, &kin), (1, &stranger)];
+        let bots = bots.map(|(cell, genome)| (cell, Occupant::Bot(Bot::founder(9, 0, 2), genome)));
+        let world: World = World::staged(Settings::built_in("pond").unwrap(), 1, 0, bots).unwrap();
+        let scene = PondScene::of(&world, ColorMode::Diet.into(), Some(&own));
+        let view = Viewport { x: -2, y: 0, width: 4, height: 1, scale: 0 };
+        assert_eq!(
+            scene.picture(view).pixels,
+            [scene.water(view)[0], palette::KIN, palette::KIN, 0]
+        );
+        assert_eq!(scene.facings(view), [0, 3, 3, 3]);
     }
 
     #[test]

@@ -49,6 +49,15 @@ pub struct Fast {
 }
 
 impl Fast {
+    fn replace(&mut self, cell: u32, tag: Tag, bot: Bot) {
+        let old = self.grid.put(cell, tag, bot);
+        self.population += u64::from(tag.is_bot());
+        if old.is_bot() {
+            self.pool.release(old);
+            self.population -= 1;
+        }
+    }
+
     #[inline]
     fn occupant(&self, site: Site) -> Option<Occupant<'_>> {
         match self.grid.tag(site) {
@@ -88,12 +97,11 @@ impl Engine for Fast {
             Occupant::Sinking => (Tag::SINKING, Bot::zeroed()),
             Occupant::Resting => (Tag::RESTING, Bot::zeroed()),
         };
-        let old = self.grid.put(cell, tag, bot);
-        self.population += u64::from(tag.is_bot());
-        if old.is_bot() {
-            self.pool.release(old);
-            self.population -= 1;
-        }
+        self.replace(cell, tag, bot);
+    }
+
+    fn clear(&mut self, cell: u32) {
+        self.replace(cell, Tag::EMPTY, Bot::zeroed());
     }
 
     fn occupants(&self) -> impl Iterator<Item = (u32, Occupant<'_>)> {

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use pondlife_io::unknown;
 use toml_edit::{Document, Item, TableLike, Value};
 
+use super::brush::{Paint, Stroke};
 use super::rules::Rules;
 use super::value::{bare, blocks, flag, integer, single, text, walk};
 use super::{STARTING_KEYS, typed_value};
@@ -20,6 +21,7 @@ pub(crate) enum Action {
     /// A checked key, and its value as TOML.
     Set(String, String),
     Seed(u64),
+    Brush(Paint, Stroke),
 }
 
 /// A change, and the tick on reaching which it is made.
@@ -43,6 +45,21 @@ impl Change {
         Self(Action::Seed(seed))
     }
 
+    /// A stroke of the brush.
+    pub fn brush(paint: Paint, stroke: Stroke) -> Self {
+        Self(Action::Brush(paint, stroke))
+    }
+
+    /// What it does, in a few words.
+    pub fn summary(&self) -> String {
+        match &self.0 {
+            Action::Flare => "solar flare".to_owned(),
+            Action::Set(key, value) => format!("{key} = {value}"),
+            Action::Seed(seed) => format!("new seed {seed}"),
+            Action::Brush(paint, _) => format!("brush: {}", paint.name()),
+        }
+    }
+
     fn checked(key: &str, value: &Value) -> Result<Self> {
         ensure!(!STARTING_KEYS.contains(&key), "`{key}` cannot change once a world has started");
         Rules::blank().set(key, value)?;
@@ -55,27 +72,32 @@ impl Change {
 
 impl Event {
     /// Reads `[[events]]` blocks, and sorts them by tick.
-    pub(super) fn read_all(item: &Item) -> Result<Vec<Self>> {
-        let mut events = blocks("events", item, Self::read)?.concat();
+    pub(super) fn read_all(item: &Item, rules: &Rules) -> Result<Vec<Self>> {
+        let mut events = blocks("events", item, |table| Self::read(table, rules))?.concat();
         events.sort_by_key(|event| event.tick);
         Ok(events)
     }
 
     /// Reads what [`Self::write_all`] wrote.
-    pub(crate) fn parse_all(text: &str) -> Result<Vec<Self>> {
-        Document::parse(text)?.get("events").map_or(Ok(Vec::new()), Self::read_all)
+    pub(crate) fn parse_all(text: &str, rules: &Rules) -> Result<Vec<Self>> {
+        let document = Document::parse(text)?;
+        document.get("events").map_or(Ok(Vec::new()), |events| Self::read_all(events, rules))
     }
 
     pub(crate) fn write_all(events: &[Self]) -> String {
         events.iter().map(|event| format!("\n{event}")).collect()
     }
 
-    fn read(table: &dyn TableLike) -> Result<Vec<Self>> {
+    fn read(table: &dyn TableLike, rules: &Rules) -> Result<Vec<Self>> {
         let (mut tick, mut changes) = (None, Vec::new());
         walk(table, &mut |key, item| {
             let value = single(key, item)?;
             match (key, key.strip_prefix("set.")) {
                 (_, Some(key)) => changes.push(Change::checked(key, value)?),
+                _ if Paint::KEYS.contains(&key) => {
+                    bail!("write `{key}` as a table: {key} = {{ at = [10, 20], radius = 3 }}")
+                }
+                _ if key.split('.').next().is_some_and(|key| Paint::KEYS.contains(&key)) => {}
                 ("tick", _) => tick = Some(integer(value, 0..=i64::MAX as u64).context("tick")?),
                 ("flare", _) => {
                     changes.extend(flag(value).context("flare")?.then_some(Change::FLARE))
@@ -83,10 +105,19 @@ impl Event {
                 ("seed", _) => changes.push(Change::seed(read_seed(value).context("seed")?)),
                 ("set", _) => bail!("write `set` as a table: set = {{ sun.strength = 10 }}"),
                 _ if Rules::KEYS.contains(&key) => bail!("in an event, write `set.{key}`"),
-                _ => return Err(unknown("event setting", key, ["tick", "flare", "set", "seed"])),
+                _ => {
+                    let known = ["tick", "flare", "set", "seed"].into_iter().chain(Paint::KEYS);
+                    return Err(unknown("event setting", key, known));
+                }
             }
             Ok(())
         })?;
+        for name in Paint::KEYS {
+            if let Some(brush) = table.get(name).and_then(Item::as_table_like) {
+                let (paint, stroke) = Paint::read(name, brush, rules).context(name)?;
+                changes.push(Change::brush(paint, stroke));
+            }
+        }
         let tick = tick.context("an event needs a `tick`")?;
         ensure!(table.len() > 1, "this event does nothing; give it `flare = true` or a `set`");
         Ok(changes.into_iter().map(|change| Self { tick, change }).collect())
@@ -104,6 +135,7 @@ impl fmt::Display for Event {
         match &self.change.0 {
             Action::Flare => writeln!(out, "flare = true"),
             Action::Set(key, value) => writeln!(out, "set = {{ {key} = {value} }}"),
+            Action::Brush(paint, stroke) => paint.write(*stroke, out),
             Action::Seed(seed) if i64::try_from(*seed).is_ok() => writeln!(out, "seed = {seed}"),
             Action::Seed(seed) => writeln!(out, "seed = \"{seed}\""),
         }

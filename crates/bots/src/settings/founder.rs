@@ -1,13 +1,14 @@
 //! The bots that a world starts with.
 
 use std::fmt;
+use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
-use pondlife_io::{quoted, unknown};
+use anyhow::{Context, Result, bail};
+use pondlife_io::{open_input, unknown};
 use toml_edit::{TableLike, Value};
 
 use super::fraction::Fraction;
-use super::rules::amount;
+use super::rules::{Rules, amount};
 use super::value::{fraction, integer, single, text, walk};
 use crate::bot::{Bot, Vitals};
 use crate::genome::{GENES, Genome};
@@ -37,21 +38,33 @@ pub(crate) enum Coordinate {
     Share(Fraction),
 }
 
-const KEYS: [&str; 10] =
-    ["genome", "fill", "x", "y", "across", "down", "count", "energy", "minerals", "facing"];
+const KEYS: [&str; 11] =
+    ["genome", "file", "fill", "x", "y", "across", "down", "count", "energy", "minerals", "facing"];
 
 impl Founder {
-    pub(super) fn read(table: &dyn TableLike) -> Result<Self> {
-        let (mut genes, mut fill, mut count) = (None, None, None);
+    /// `count` bots in random places.
+    pub(super) fn scattered(genome: Genome, count: u32) -> Self {
+        Self { genome: Some(genome), bot: default_bot(), placing: Placing::Scattered(count) }
+    }
+
+    /// Genome files are found from `folder`. With none, a founder may not name one.
+    pub(super) fn read(
+        table: &dyn TableLike,
+        rules: &Rules,
+        folder: Option<&Path>,
+    ) -> Result<Self> {
+        let fill = table.get("fill").and_then(|fill| read_gene(fill.as_value()?).ok());
+        let (mut genomes, mut count) = (Vec::new(), None);
         let (mut x, mut y) = (Vec::new(), Vec::new());
-        let mut bot = Bot::founder(990, 0, 0);
+        let mut bot = default_bot();
         walk(table, &mut |key, item| {
             let value = single(key, item)?;
             let cells = || integer(value, 0..=Size::MAX_SIDE - 1).map(Coordinate::Cells);
             let share = || fraction(value).map(Coordinate::Share);
             let read = match key {
-                "genome" => read_genes(value).map(|read| genes = Some(read)),
-                "fill" => read_gene(value).map(|read| fill = Some(read)),
+                "genome" => read_genome(value, fill, rules).map(|read| genomes.push(read)),
+                "file" => read_file(value, rules, folder).map(|read| genomes.push(Some(read))),
+                "fill" => read_gene(value).map(drop),
                 "x" => cells().map(|read| x.push(read)),
                 "y" => cells().map(|read| y.push(read)),
                 "across" => share().map(|read| x.push(read)),
@@ -72,35 +85,33 @@ impl Founder {
                 bail!("a founder's place needs one of `x` and `across`, and one of `y` and `down`")
             }
         };
-        let genes = genes.context("a founder needs a `genome`: numbers, or \"random\"")?;
-        let genome = genes.map(|genes: Vec<u8>| {
-            let length = genes.len();
-            ensure!(length <= GENES, "the genome has {length} numbers; the most is {GENES}");
-            ensure!(
-                length == GENES || fill.is_some(),
-                "the genome has {length} of its {GENES} numbers; add the rest, or a `fill` for them"
-            );
-            Ok(Genome::new(&genes, fill.unwrap_or(0)).expect("each gene was checked"))
-        });
-        Ok(Self { genome: genome.transpose()?, bot, placing })
+        let [genome] = genomes[..] else {
+            bail!("a founder needs a `genome` (numbers, a program or \"random\") or else a `file`");
+        };
+        Ok(Self { genome, bot, placing })
     }
 }
 
-/// The numbers of a list or a string, or `None` for "random".
-fn read_genes(value: &Value) -> Result<Option<Vec<u8>>> {
-    if let Some(list) = value.as_array() {
-        return list.iter().map(read_gene).collect::<Result<_>>().map(Some);
-    }
-    let text = text(value)?;
-    if text.trim().eq_ignore_ascii_case("random") {
-        return Ok(None);
-    }
-    let words = text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty());
-    let gene = |word: &str| match word.parse::<i64>() {
-        Ok(number) => read_gene(&number.into()),
-        Err(_) => bail!("{} is not a number; write numbers, or \"random\"", quoted(word)),
-    };
-    words.map(gene).collect::<Result<_>>().map(Some)
+fn default_bot() -> Bot {
+    Bot::founder(990, 0, 0)
+}
+
+/// A list of numbers or a text, or `None` for "random".
+fn read_genome(value: &Value, fill: Option<u8>, rules: &Rules) -> Result<Option<Genome>> {
+    let text = match value.as_array() {
+        Some(list) => list.iter().map(|gene| Ok(format!("{} ", read_gene(gene)?))).collect(),
+        None => text(value).map(str::to_owned),
+    }?;
+    let is_random = text.trim().eq_ignore_ascii_case("random");
+    (!is_random).then(|| Genome::assemble_over(&text, fill, rules)).transpose()
+}
+
+fn read_file(value: &Value, rules: &Rules, folder: Option<&Path>) -> Result<Genome> {
+    let folder = folder.context(
+        "only a world opened by its path can name other files; put the program in `genome` instead",
+    )?;
+    let path = folder.join(text(value)?);
+    Genome::read(open_input(&path)?, rules).with_context(|| path.display().to_string())
 }
 
 fn read_gene(value: &Value) -> Result<u8> {

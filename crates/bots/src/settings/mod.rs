@@ -2,19 +2,25 @@
 //!
 //! A file, `--set` and an event all name a setting by one dotted key and go through one check.
 
+mod brush;
 mod event;
+mod explain;
 mod founder;
 mod fraction;
 mod rules;
 mod show;
 mod value;
 
+use std::path::Path;
+
 use anyhow::{Context, Result, anyhow, bail};
 use pondlife_io::choose;
 use toml_edit::{Document, Item, Table, Value};
 
+pub use brush::{Paint, Stroke};
 pub use event::Change;
 pub(crate) use event::{Action, Event};
+pub use explain::{Domain, Setting};
 pub(crate) use founder::{Founder, Placing};
 pub use fraction::Fraction;
 pub(crate) use rules::MAX_AMOUNT;
@@ -22,6 +28,7 @@ pub use rules::{Order, Rules};
 use value::{Located, blocks, integer, single, text, walk};
 
 use crate::commands::Command;
+use crate::genome::Genome;
 use crate::habitat::Size;
 
 /// The built-in worlds: each name, and its file.
@@ -29,6 +36,8 @@ pub const BUILT_IN: &[(&str, &str)] = &[
     ("pond", POND),
     ("classic", include_str!("../../worlds/classic.toml")),
     ("sunlit", include_str!("../../worlds/sunlit.toml")),
+    ("primordial", include_str!("../../worlds/primordial.toml")),
+    ("sunspots", include_str!("../../worlds/sunspots.toml")),
 ];
 
 /// Holds every setting's default and explanation.
@@ -53,14 +62,19 @@ impl Settings {
     /// One of the [`BUILT_IN`] worlds.
     pub fn built_in(name: &str) -> Result<Self> {
         match choose("built-in world", name, BUILT_IN, |(name, _)| name)? {
-            ("pond", file) => Self::read(file, |_| Ok(Self::blank())),
+            ("pond", file) => Self::read(file, None, |_| Ok(Self::blank())),
             (_, file) => Self::parse(file),
         }
     }
 
-    /// Reads the text of a world file.
+    /// Reads the text of a world file, and no other file.
     pub fn parse(file: &str) -> Result<Self> {
-        Self::read(file, |table| {
+        Self::parse_in(file, None)
+    }
+
+    /// With a `folder`, founders may name genome files, which are found from there.
+    pub(crate) fn parse_in(file: &str, folder: Option<&Path>) -> Result<Self> {
+        Self::read(file, folder, |table| {
             let mut base = match table.get("base") {
                 Some(base) => single("base", base)
                     .and_then(|name| Self::built_in(text(name).context("base")?))
@@ -82,7 +96,25 @@ impl Settings {
     /// Changes one setting. The value is TOML, but text needs no quotes.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         let table = Table::from_iter([(key, typed_value(value))]);
-        walk(&table, &mut |key, item| self.set_item(key, item))
+        walk(&table, &mut |key, item| self.set_item(key, item, Some(Path::new(""))))
+    }
+
+    /// Replaces the founders with up to a hundred bots of each genome, scattered at all depths.
+    pub fn found_with(&mut self, genomes: &[Genome]) {
+        let room =
+            u64::from(self.width) * u64::from(self.height) / 16 / genomes.len().max(1) as u64;
+        let founder = |&genome| Founder::scattered(genome, room.clamp(1, 100) as u32);
+        self.founders = genomes.iter().map(founder).collect();
+    }
+
+    /// The rules at tick 0.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The genomes of the founders that are not random.
+    pub fn founding_genomes(&self) -> impl Iterator<Item = Genome> {
+        self.founders.iter().filter_map(|founder| founder.genome)
     }
 
     /// Changes the width and height.
@@ -105,22 +137,33 @@ impl Settings {
         Self { description, width: 0, height: 0, rules: Rules::blank(), founders, events }
     }
 
-    fn read(file: &str, base: impl FnOnce(&Table) -> Result<Self>) -> Result<Self> {
+    fn read(
+        file: &str,
+        folder: Option<&Path>,
+        base: impl FnOnce(&Table) -> Result<Self>,
+    ) -> Result<Self> {
         let read = || {
             let document = Document::parse(file).map_err(|error| {
                 Located::at(error.span(), anyhow!("this is not valid TOML: {}", error.message()))
             })?;
             let mut settings = base(&document)?;
-            walk(document.as_table(), &mut |key, item| match key {
-                "base" => Ok(()),
-                _ => settings.set_item(key, item),
-            })?;
+            // Genomes are read last, since the command table gives their words a meaning.
+            for has_genomes in [false, true] {
+                walk(document.as_table(), &mut |key, item| {
+                    let is_due = matches!(key, "founders" | "events") == has_genomes;
+                    if is_due && key != "base" {
+                        settings.set_item(key, item, folder)
+                    } else {
+                        Ok(())
+                    }
+                })?;
+            }
             Ok(settings)
         };
         read().map_err(|error| Located::explain(error, file))
     }
 
-    fn set_item(&mut self, key: &str, item: &Item) -> Result<()> {
+    fn set_item(&mut self, key: &str, item: &Item, folder: Option<&Path>) -> Result<()> {
         let value = single(key, item);
         let side = |value| integer(value, Size::MIN_SIDE..=Size::MAX_SIDE).context(key.to_owned());
         match key.split_once('.').map_or(key, |(table, _)| table) {
@@ -129,8 +172,11 @@ impl Settings {
                     "{list} are a list: write [[{list}]] in a file, or {list}=[{{…}}] after --set"
                 )
             }
-            "founders" => self.founders = blocks(key, item, Founder::read)?,
-            "events" => self.events = Event::read_all(item)?,
+            "founders" => {
+                self.founders =
+                    blocks(key, item, |table| Founder::read(table, &self.rules, folder))?
+            }
+            "events" => self.events = Event::read_all(item, &self.rules)?,
             _ => match key {
                 "base" => bail!("only a world file can name a `base`"),
                 "description" => self.description = text(value?).context("description")?.to_owned(),

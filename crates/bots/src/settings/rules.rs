@@ -94,6 +94,11 @@ impl Rules {
         std::ptr::eq(a, b) || a.distance(b) <= self.genome_kin_difference
     }
 
+    /// The lowest number that means a command.
+    pub fn number_of(&self, command: Command) -> Option<u8> {
+        self.commands.iter().position(|&meaning| meaning == command).map(|number| number as u8)
+    }
+
     /// Makes a change that was checked when it was logged.
     pub(crate) fn amend(&mut self, key: &str, value: &str) {
         self.set(key, &super::typed_value(value)).expect("a checked change");
@@ -117,6 +122,8 @@ impl Rules {
 }
 
 impl Order {
+    pub(super) const ALL: [Self; 2] = [Self::Lattice, Self::Chain];
+
     /// Its name in world files.
     pub fn name(self) -> &'static str {
         match self {
@@ -126,7 +133,7 @@ impl Order {
     }
 
     fn read(value: &Value) -> Result<Self> {
-        choose("turn order", text(value)?, &[Self::Lattice, Self::Chain], Self::name)
+        choose("turn order", text(value)?, &Self::ALL, Self::name)
     }
 }
 

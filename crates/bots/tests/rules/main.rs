@@ -2,6 +2,7 @@
 //!
 //! Tests named `article_…` hold the facts that foo52ru's description of the world states.
 
+mod brush;
 mod feeding;
 mod genome;
 mod life_cycle;

@@ -43,6 +43,9 @@ impl Format {
     /// Run-length encoding, which most programs read.
     pub const RLE: Self = Self { syntax: Syntax::Rle, is_gzipped: false };
 
+    /// A gzipped quadtree, which holds any pattern.
+    pub const MACROCELL: Self = Self { syntax: Syntax::Macrocell, is_gzipped: true };
+
     /// The format that a file's name asks for.
     pub fn of(path: &Path) -> Result<Self> {
         let name = path.to_string_lossy().to_lowercase();

@@ -16,7 +16,7 @@ pub use board::Board;
 /// A cell's next state, by its neighbourhood read row by row from the top bit.
 pub(crate) type Table = [bool; 512];
 
-const CENTRE: usize = 0b000_010_000;
+pub(crate) const CENTRE: usize = 0b000_010_000;
 const MOORE: usize = 0b111_101_111;
 const HEXAGONAL: usize = 0b110_101_011;
 const VON_NEUMANN: usize = 0b010_101_010;

@@ -29,7 +29,7 @@ impl Bounds {
 }
 
 /// A value for each node visited so far.
-pub(super) type Known<T> = HashMap<Id, T>;
+pub(crate) type Known<T> = HashMap<Id, T>;
 
 impl Tree {
     /// A value for a square, from `base` at the level `floor` and `join` above it. Empty squares

@@ -4,6 +4,7 @@
 //! macrocell file.
 
 mod builder;
+mod edit;
 mod leaf;
 mod measure;
 mod scan;
@@ -15,9 +16,12 @@ use hashbrown::HashMap;
 use num_bigint::BigInt;
 
 pub(crate) use builder::Builder;
+pub(crate) use edit::Blend;
+pub use edit::Symmetry;
 pub(crate) use leaf::{Leaf, Rows, SIDE};
 pub use measure::Bounds;
 pub(crate) use measure::Fingerprints;
+pub(crate) use measure::Known;
 pub(crate) use store::{CLAIMED, LEAF, Node, Quarters, Store, UNKNOWN};
 pub(crate) use table::Id;
 

@@ -91,23 +91,19 @@ impl Tree {
 
     /// The share of live cells in each pixel, row by row, where a pixel is 2^`scale` cells a side
     /// and the first holds the users' cell `from`. A pixel with any life has more than 0.
+    /// `known` keeps the shares of whole squares, and is good for as long as their numbers are.
     pub fn densities(
         &self,
         from: (&BigInt, &BigInt),
         scale: u32,
         (width, height): (u32, u32),
+        known: &mut Known<f32>,
     ) -> Vec<f32> {
         let (x, y) = self.corner();
         let (x, y) = (-((from.0 - &x) >> scale), -((from.1 - &y) >> scale));
         let pixels = vec![0.0; width as usize * height as usize];
-        let mut canvas = Canvas {
-            tree: self,
-            scale,
-            width: width.into(),
-            height: height.into(),
-            pixels,
-            known: Known::new(),
-        };
+        let mut canvas =
+            Canvas { tree: self, scale, width: width.into(), height: height.into(), pixels, known };
         canvas.approach(self.root, self.level, x, y);
         canvas.pixels
     }
@@ -119,7 +115,7 @@ struct Canvas<'a> {
     width: i64,
     height: i64,
     pixels: Vec<f32>,
-    known: Known<f32>,
+    known: &'a mut Known<f32>,
 }
 
 impl Canvas<'_> {
@@ -153,18 +149,19 @@ impl Canvas<'_> {
                 |id| tree.store.leaves.get(id).population() as f32 / (SIDE * SIDE) as f32;
             let mean =
                 |_, parts: [f32; 4]| (parts.iter().sum::<f32>() / 4.0).max(f32::MIN_POSITIVE);
-            let density = tree.fold((id, level), LEAF, &mut self.known, &mut leaf, &mean);
+            let density = tree.fold((id, level), LEAF, self.known, &mut leaf, &mean);
             self.add(x, y, density);
         } else if level == LEAF {
             let share = 0.25f32.powi(self.scale as i32);
-            for (row, mut bits) in (0..).zip(tree.store.leaves.get(id).rows()) {
-                while bits != 0 {
-                    self.add(
-                        x + i64::from(bits.trailing_zeros() >> self.scale),
-                        y + (row >> self.scale),
-                        share,
-                    );
-                    bits &= bits - 1;
+            let (rows, span) = (tree.store.leaves.get(id).rows(), 1 << self.scale);
+            for (row, rows) in (0..).zip(rows.chunks(span)) {
+                let mut columns = rows.iter().fold(0, |any, row| any | row);
+                while columns != 0 {
+                    let column = columns.trailing_zeros() >> self.scale;
+                    let mask = u32::MAX >> (SIDE - span) << (column << self.scale);
+                    let cells: u32 = rows.iter().map(|row| (row & mask).count_ones()).sum();
+                    self.add(x + i64::from(column), y + row, cells as f32 * share);
+                    columns &= !mask;
                 }
             }
         } else {

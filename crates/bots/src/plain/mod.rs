@@ -2,16 +2,20 @@
 //!
 //! Each cell holds its bot and its whole genome, and each turn interprets one command at a time.
 
+mod foresight;
+
 use anyhow::{Context, Result};
 
 use crate::bot::{Bot, Occupant, Past, Vitals};
+use crate::commands::Command;
 use crate::dice::Dice;
 use crate::engine::Engine;
 use crate::genome::Genome;
 use crate::habitat::{Direction, Habitat, Size, Stratum};
 use crate::lattice::Side;
 use crate::settings::Order;
-use crate::turn::{self, Sight, Window};
+use crate::turn::{self, Death, Sight, Window};
+pub use foresight::{Step, Turn};
 
 /// The obviously right twin of [`Fast`](crate::Fast).
 #[derive(Clone)]
@@ -21,6 +25,11 @@ pub struct Plain {
     /// A cell and the serial number of what was in it, which tells if that has been eaten since.
     ring: Vec<(u32, u64)>,
     serials: u64,
+    /// Where its first cell lies in the world. Only a patch for [`foresight`] is less than all of it.
+    corner: (u32, u32),
+    /// The serial number of the bot whose `turn` is noted. No bot has 0.
+    followed: u64,
+    turn: Turn,
 }
 
 #[derive(Clone, Copy)]
@@ -40,13 +49,43 @@ enum Content {
 }
 
 impl Plain {
+    fn patch(size: Size, corner: (u32, u32)) -> Result<Self> {
+        let mut cells = Vec::new();
+        cells.try_reserve_exact(size.area() as usize).context("too little memory for the world")?;
+        cells.resize(size.area() as usize, Cell { content: Content::Empty, serial: 0, acted: 0 });
+        let turn = Turn { steps: Vec::new(), child: None, cell: 0, death: None };
+        Ok(Self { size, cells, ring: Vec::new(), serials: 0, corner, followed: 0, turn })
+    }
+
+    /// Its own number for a column of the world, if it has that column.
+    #[inline(always)]
+    fn column(&self, x: u32, world: Size) -> Option<u32> {
+        let own = if x < self.corner.0 { x + world.width() } else { x } - self.corner.0;
+        (own < self.size.width()).then_some(own)
+    }
+
+    /// Likewise for a row.
+    fn line(&self, y: u32) -> Option<u32> {
+        y.checked_sub(self.corner.1).filter(|&own| own < self.size.height())
+    }
+
+    /// The world's number for one of its own cells.
+    fn world_cell(&self, index: usize, world: Size) -> u32 {
+        let (x, y) = self.size.place(index as u32);
+        world.cell((x + self.corner.0) % world.width(), y + self.corner.1)
+    }
+
     fn lattice_tick(&mut self, habitat: &Habitat, dice: Dice) -> u64 {
-        let (rows, columns) = (Side::rows(self.size), Side::columns(self.size));
+        let (rows, columns) = (Side::rows(habitat.size), Side::columns(habitat.size));
+        let own =
+            |class| columns.lines(class).filter_map(|x| self.column(x, habitat.size)).collect();
+        let own_columns: Vec<Vec<u32>> = (0..columns.classes() as u8).map(own).collect();
         let mut turns = 0;
         for &row_class in &rows.order(dice, 0)[..rows.classes()] {
-            for y in rows.lines(row_class) {
-                for &column_class in &columns.order(dice, y)[..columns.classes()] {
-                    for x in columns.lines(column_class) {
+            for row in rows.lines(row_class) {
+                let Some(y) = self.line(row) else { continue };
+                for &column_class in &columns.order(dice, row)[..columns.classes()] {
+                    for &x in &own_columns[usize::from(column_class)] {
                         turns += u64::from(self.view(habitat, dice, (x, y)).play());
                     }
                 }
@@ -78,7 +117,7 @@ impl Plain {
     #[inline(always)]
     fn view<'a>(&'a mut self, habitat: &'a Habitat, dice: Dice, place: (u32, u32)) -> View<'a> {
         let now = self.size.cell(place.0, place.1) as usize;
-        View { pond: self, habitat, dice, place, now, child: None }
+        View { pond: self, habitat, dice, place, now, child: None, cause: Death::Starved }
     }
 
     fn fill(&mut self, cell: usize, content: Content, acted: u64) {
@@ -89,10 +128,7 @@ impl Plain {
 
 impl Engine for Plain {
     fn new(habitat: &Habitat) -> Result<Self> {
-        let (size, mut cells) = (habitat.size, Vec::new());
-        cells.try_reserve_exact(size.area() as usize).context("too little memory for the world")?;
-        cells.resize(size.area() as usize, Cell { content: Content::Empty, serial: 0, acted: 0 });
-        Ok(Self { size, cells, ring: Vec::new(), serials: 0 })
+        Self::patch(habitat.size, (0, 0))
     }
 
     fn adopt(&mut self, _: &Habitat) {}
@@ -115,6 +151,10 @@ impl Engine for Plain {
             Occupant::Sinking => Content::Sinking,
             Occupant::Resting => Content::Resting,
         };
+    }
+
+    fn clear(&mut self, cell: u32) {
+        self.cells[cell as usize].content = Content::Empty;
     }
 
     fn occupants(&self) -> impl Iterator<Item = (u32, Occupant<'_>)> {
@@ -158,6 +198,8 @@ struct View<'a> {
     /// Where the one whose turn it is has got to.
     now: usize,
     child: Option<usize>,
+    /// What it dies of, if it does.
+    cause: Death,
 }
 
 impl View<'_> {
@@ -178,17 +220,43 @@ impl View<'_> {
             return false;
         }
         if turn::open(self) {
-            let rules = self.rules();
-            for _ in 0..rules.genome_commands_per_turn {
-                let command = rules.commands[usize::from(self.gene(0))];
-                command.execute(self);
-                if command.ends_turn() {
-                    break;
-                }
+            if self.is_followed(self.now) {
+                self.think(Self::execute_and_note);
+            } else {
+                self.think(|view, command| command.execute(view));
             }
         }
         turn::close(self);
         true
+    }
+
+    #[inline(always)]
+    fn think(&mut self, execute: impl Fn(&mut Self, Command)) {
+        let rules = self.rules();
+        for _ in 0..rules.genome_commands_per_turn {
+            let command = rules.commands[usize::from(self.gene(0))];
+            execute(self, command);
+            if command.ends_turn() {
+                break;
+            }
+        }
+    }
+
+    #[cold]
+    fn execute_and_note(&mut self, command: Command) {
+        let (at, genome) = (self.pointer(), *self.genome());
+        let seen = command.looks().then(|| Sight::NAMES[self.see(command.aim(self)) as usize]);
+        command.execute(self);
+        let after = *self.me();
+        let instruction = genome.instruction(at, self.rules());
+        let taken: Vec<_> = instruction.exits().filter(|&(_, to)| to == after.pointer).collect();
+        let answer = if let [(name, _)] = taken[..] { name } else { None };
+        self.pond.turn.steps.push(Step { at, command, branch: seen.or(answer), after });
+    }
+
+    #[inline(always)]
+    fn is_followed(&self, index: usize) -> bool {
+        self.pond.cells[index].serial == self.pond.followed && self.pond.turn.death.is_none()
     }
 
     /// The index of a neighbouring cell, or `None` for a wall.
@@ -226,15 +294,16 @@ impl<'a> Window<'a> for View<'a> {
     }
 
     fn cell(&self) -> u32 {
-        self.pond.size.cell(self.place.0, self.place.1)
+        let index = self.pond.size.cell(self.place.0, self.place.1);
+        self.pond.world_cell(index as usize, self.habitat.size)
     }
 
     fn row(&self) -> u32 {
-        self.place.1
+        self.place.1 + self.pond.corner.1
     }
 
     fn stratum(&self) -> Stratum {
-        self.habitat.strata[self.place.1 as usize]
+        self.habitat.strata[self.row() as usize]
     }
 
     #[inline(always)]
@@ -303,10 +372,17 @@ impl<'a> Window<'a> for View<'a> {
         self.pond.cells[to] = self.pond.cells[self.now];
         self.pond.cells[self.now].content = Content::Empty;
         self.now = to;
+        if self.is_followed(to) {
+            self.pond.turn.cell = self.pond.world_cell(to, self.habitat.size);
+        }
     }
 
     fn consume(&mut self, direction: Direction) {
         let index = self.inside(direction);
+        if self.is_followed(index) {
+            let is_kin = self.see(direction) == Sight::Kin;
+            self.pond.turn.death = Some(if is_kin { Death::Cannibalised } else { Death::Eaten });
+        }
         self.pond.cells[index].content = Content::Empty;
     }
 
@@ -314,9 +390,19 @@ impl<'a> Window<'a> for View<'a> {
         let (index, genome) = (self.inside(direction), mutant.unwrap_or(*self.genome()));
         self.pond.fill(index, Content::Bot(child, genome), self.dice.tick());
         self.child = Some(index);
+        if self.is_followed(self.now) {
+            self.pond.turn.child = Some(self.pond.world_cell(index, self.habitat.size));
+        }
+    }
+
+    fn doom(&mut self, cause: Death) {
+        (self.me().energy, self.cause) = (0, cause);
     }
 
     fn die(&mut self) {
+        if self.is_followed(self.now) {
+            self.pond.turn.death = Some(self.cause);
+        }
         self.pond.cells[self.now].content = Content::Sinking;
     }
 

@@ -1,0 +1,110 @@
+//! Seeing one bot's next turn, command by command, before it is played.
+//!
+//! The plain engine plays the tick on a copy. In `lattice` order a turn affects only turns within
+//! two cells, and a tick has few classes, so a small patch round the bot is enough to be exact.
+
+use anyhow::{Context, Result, ensure};
+
+use super::Plain;
+use crate::bot::{Occupant, Vitals};
+use crate::commands::Command;
+use crate::dice::Dice;
+use crate::engine::Engine;
+use crate::genome::{GENES, Genome};
+use crate::habitat::Size;
+use crate::lattice::Side;
+use crate::settings::{Order, Rules};
+use crate::turn::Death;
+use crate::world::World;
+
+/// In `chain` order the whole world is copied, at about 100 bytes a cell.
+const MAX_CHAIN_AREA: u32 = 1 << 22;
+
+/// What one tick holds for one bot.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Turn {
+    /// The commands that it runs. There are none if it must bud, starves, or is eaten first.
+    pub steps: Vec<Step>,
+    /// The cell of the child that it buds.
+    pub child: Option<u32>,
+    /// The cell that it ends in, alive or not.
+    pub cell: u32,
+    /// How it dies.
+    pub death: Option<Death>,
+}
+
+/// One command of a turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step {
+    /// The genome cell that runs.
+    pub at: u8,
+    /// What it means.
+    pub command: Command,
+    /// The name of the branch that is taken, where that can be told.
+    pub branch: Option<&'static str>,
+    /// The bot afterwards.
+    pub after: Vitals,
+}
+
+impl Step {
+    /// The command with its direction or threshold, and the branch that it took.
+    pub fn describe(&self, genome: &Genome, rules: &Rules) -> String {
+        let head = genome.instruction(self.at, rules).head();
+        self.branch.map_or(head.clone(), |branch| format!("{head}: {branch}"))
+    }
+}
+
+impl<E: Engine> World<E> {
+    /// What the next tick holds for the bot in `cell`.
+    pub fn foresee(&self, cell: u32) -> Result<Turn> {
+        let is_chain = self.habitat().rules.order == Order::Chain;
+        ensure!(
+            !is_chain || self.size().area() <= MAX_CHAIN_AREA,
+            "in `chain` order, a bot can be followed only in a world of up to 2^22 cells"
+        );
+        let mut patch = self.patch(cell, is_chain)?;
+        patch.tick(self.habitat(), Dice::new(self.seed(), self.tick() + 1));
+        Ok(patch.turn)
+    }
+
+    /// How often the bot in `cell` runs each genome cell in its next `ticks` turns, on a copy of
+    /// its surroundings. After the first turn that is an estimate, as the copy has edges.
+    pub fn rehearse(&self, cell: u32, ticks: u64) -> Result<[u32; GENES]> {
+        let (mut patch, mut runs) = (self.patch(cell, false)?, [0; GENES]);
+        for tick in self.tick() + 1..=self.tick() + ticks {
+            patch.tick(self.habitat(), Dice::new(self.seed(), tick));
+            patch.turn.steps.drain(..).for_each(|step| runs[usize::from(step.at)] += 1);
+            if patch.turn.death.is_some() {
+                break;
+            }
+        }
+        Ok(runs)
+    }
+
+    fn patch(&self, cell: u32, is_whole: bool) -> Result<Plain> {
+        let (size, (x, y)) = (self.size(), self.size().place(cell));
+        self.get(cell).and_then(Occupant::genome).context("there is no bot in that cell")?;
+        let (rows, columns) = (Side::rows(size).classes(), Side::columns(size).classes());
+        let reach = |phases: usize| if is_whole { Size::MAX_SIDE } else { 2 * phases as u32 + 2 };
+        let (across, down) = (reach(rows * columns), reach(rows));
+        let (width, height) = (size.width().min(2 * across + 1), size.height().min(2 * down + 1));
+        let left = (x + size.width() - width / 2) % size.width();
+        let top = y.saturating_sub(down).min(size.height() - height);
+
+        let mut patch = Plain::patch(Size::new(width.into(), height.into())?, (left, top))?;
+        for own in 0..patch.size.area() {
+            if let Some(occupant) = self.get(patch.world_cell(own as usize, size)) {
+                patch.put(own, occupant);
+            }
+        }
+        let own = |cell: u32| {
+            let (x, y) = size.place(cell);
+            Some(patch.size.cell(patch.column(x, size)?, patch.line(y)?))
+        };
+        let (ring, followed) = (self.ring().into_iter().filter_map(own).collect(), own(cell));
+        patch.set_ring(ring);
+        patch.followed = patch.cells[followed.expect("the patch is round it") as usize].serial;
+        patch.turn.cell = cell;
+        Ok(patch)
+    }
+}

@@ -1,0 +1,135 @@
+//! A run that can go back to any earlier tick.
+//!
+//! A run is a pure function of its history, so going back is loading the nearest earlier keyframe
+//! and playing on from there. The clock decides only when keyframes are taken, never a result.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use pondlife_bots::{Change, Keyframe, World};
+
+use crate::{Chore, Statistics};
+
+/// Keyframes take about one part in this many of the time.
+const KEYFRAME_RATIO: u32 = 50;
+const MAX_KEYFRAMES: usize = 2000;
+/// Samples start this many ticks apart, and thin out so that there are never more than the most.
+const FIRST_INTERVAL: u64 = 32;
+const MAX_SAMPLES: usize = 256;
+
+/// A world, with its past and the future that it has already been through.
+pub struct Timeline {
+    world: World,
+    end: u64,
+    /// In order of tick, as are the samples.
+    keyframes: Vec<Keyframe>,
+    budget: usize,
+    keyframing: Chore,
+    samples: Vec<Statistics>,
+    interval: u64,
+}
+
+impl Timeline {
+    /// Starts at the world's present tick. Keyframes may take `budget` bytes.
+    pub fn new(world: World, budget: usize) -> Self {
+        let logged = world.interventions().last().map_or(0, |(tick, _)| tick);
+        Self {
+            end: world.tick().max(logged),
+            world,
+            keyframes: Vec::new(),
+            budget,
+            keyframing: Chore::new(KEYFRAME_RATIO, Duration::from_millis(100)),
+            samples: Vec::new(),
+            interval: FIRST_INTERVAL,
+        }
+    }
+
+    /// The world as it is now.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The latest tick that this history has reached.
+    pub fn end(&self) -> u64 {
+        self.end
+    }
+
+    /// Statistics at evenly spaced ticks of what has been played.
+    pub fn samples(&self) -> &[Statistics] {
+        &self.samples
+    }
+
+    /// The bytes that keyframes take.
+    pub fn memory(&self) -> usize {
+        self.keyframes.iter().map(Keyframe::bytes).sum()
+    }
+
+    /// Plays a tick. Before [`Self::end`], that repeats what happened, interventions and all.
+    pub fn step(&mut self) -> Result<()> {
+        // Only now is it certain that this tick gets no more interventions.
+        self.sample();
+        if self.keyframing.is_due() {
+            self.keep()?;
+        }
+        let start = Instant::now();
+        self.world.step();
+        self.keyframing.earn(start.elapsed());
+        self.end = self.end.max(self.world.tick());
+        Ok(())
+    }
+
+    /// Makes a change now. What had happened after this tick no longer will.
+    pub fn intervene(&mut self, change: Change) {
+        self.end = self.world.tick();
+        self.keyframes.retain(|keyframe| keyframe.tick() < self.end);
+        self.samples.retain(|sample| sample.tick < self.end);
+        self.world.forget_future();
+        self.world.intervene(change);
+    }
+
+    /// Goes as near to `tick` as keyframes allow, without passing it. Steps do the rest.
+    pub fn approach(&mut self, tick: u64) -> Result<()> {
+        let now = self.world.tick();
+        if tick < now && self.keyframing.is_due() {
+            self.keep()?;
+        }
+        let nearest = self.keyframes.iter().rfind(|keyframe| keyframe.tick() <= tick);
+        if tick < now || nearest.is_some_and(|keyframe| keyframe.tick() > now) {
+            self.world = self.world.rewound(nearest)?;
+        }
+        Ok(())
+    }
+
+    /// Takes a keyframe now.
+    pub fn keep(&mut self) -> Result<()> {
+        let now = self.world.tick();
+        if let Err(place) = self.keyframes.binary_search_by_key(&now, Keyframe::tick) {
+            self.keyframes.insert(place, self.keyframing.run(|| self.world.keyframe())?);
+        }
+        while self.memory() > self.budget || self.keyframes.len() > MAX_KEYFRAMES {
+            // Drop the one that leaves the least gap. Gaps matter less far from the present.
+            let tick = |index: usize| self.keyframes.get(index).map(Keyframe::tick);
+            let loss = |index: usize| {
+                let before = index.checked_sub(1).and_then(tick).unwrap_or(0);
+                let gap = tick(index + 1).unwrap_or(u64::MAX) - before;
+                gap as f64 / (1.0 + now.abs_diff(self.keyframes[index].tick()) as f64).sqrt()
+            };
+            let least = (0..self.keyframes.len()).min_by(|&a, &b| loss(a).total_cmp(&loss(b)));
+            self.keyframes.remove(least.expect("only keyframes take memory"));
+        }
+        Ok(())
+    }
+
+    fn sample(&mut self) {
+        let now = self.world.tick();
+        if now.is_multiple_of(self.interval)
+            && let Err(place) = self.samples.binary_search_by_key(&now, |sample| sample.tick)
+        {
+            self.samples.insert(place, Statistics::of(&self.world));
+            if self.samples.len() > MAX_SAMPLES {
+                self.interval *= 2;
+                self.samples.retain(|sample| sample.tick.is_multiple_of(self.interval));
+            }
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Going back is exact, however few keyframes there are.
+
+use std::io::Cursor;
+
+use pondlife_bots::{Change, Genome, Paint, Settings, Size, Stroke, World};
+use pondlife_lab::Timeline;
+use proptest::prelude::*;
+
+fn timeline(name: &str, budget: usize) -> Timeline {
+    let mut settings = Settings::built_in(name).unwrap();
+    settings.resize(Size::new(40, 23).unwrap());
+    settings.set("founders", "[{ genome = 'random', count = 300 }]").unwrap();
+    Timeline::new(World::new(settings, 3).unwrap(), budget)
+}
+
+fn seek(timeline: &mut Timeline, tick: u64) {
+    timeline.approach(tick).unwrap();
+    while timeline.world().tick() < tick {
+        timeline.step().unwrap();
+    }
+}
+
+#[derive(Clone, Debug)]
+enum Act {
+    Play(u64),
+    Keep,
+    /// To this many hundredths of the history.
+    Seek(u64),
+    Intervene(Change),
+}
+
+fn act() -> impl Strategy<Value = Act> {
+    let plant = Paint::Place(Genome::new(&[], 23).unwrap());
+    let paints = prop::sample::select(vec![Paint::Kill, Paint::Clear, plant]);
+    let brush = (paints, [-5..45, -5..28], [-5..45, -5..28], 0..5u32).prop_map(
+        |(paint, from, to, radius)| Change::brush(paint, Stroke::new(from, to, radius).unwrap()),
+    );
+    let others = [("order", "chain"), ("order", "lattice"), ("sun.strength", "30")]
+        .map(|(key, value)| Change::set(key, value).unwrap());
+    let others = [&others[..], &[Change::FLARE, Change::seed(9)]].concat();
+    prop_oneof![
+        3 => (1..30u64).prop_map(Act::Play),
+        2 => Just(Act::Keep),
+        2 => (0..=100u64).prop_map(Act::Seek),
+        1 => brush.prop_map(Act::Intervene),
+        1 => prop::sample::select(others).prop_map(Act::Intervene),
+    ]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 100,
+        rng_seed: prop::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    })]
+
+    #[test]
+    fn every_tick_comes_back_as_it_was_and_a_save_replays_the_last_branch(
+        acts in prop::collection::vec(act(), 40),
+        name in prop::sample::select(vec!["pond", "classic"]),
+        budget in prop::sample::select(vec![0, 60_000, 1 << 30]),
+    ) {
+        let mut timeline = timeline(name, budget);
+        let mut hashes = vec![timeline.world().state_hash()];
+        for act in acts {
+            match act {
+                Act::Keep => timeline.keep().unwrap(),
+                Act::Seek(share) => {
+                    let tick = timeline.end() * share / 100;
+                    seek(&mut timeline, tick);
+                }
+                Act::Play(ticks) => for _ in 0..ticks {
+                    timeline.step().unwrap();
+                    if timeline.world().tick() == hashes.len() as u64 {
+                        hashes.push(timeline.world().state_hash());
+                    }
+                },
+                Act::Intervene(change) => {
+                    timeline.intervene(change);
+                    hashes.truncate(timeline.world().tick() as usize);
+                    hashes.push(timeline.world().state_hash());
+                }
+            }
+            prop_assert_eq!(timeline.world().state_hash(), hashes[timeline.world().tick() as usize]);
+            prop_assert_eq!(timeline.end() + 1, hashes.len() as u64);
+            prop_assert!(timeline.memory() <= budget);
+        }
+
+        let mut file = Vec::new();
+        timeline.world().save(&mut file).unwrap();
+        let mut replay = World::<pondlife_bots::Plain>::load(Cursor::new(file)).unwrap().replay().unwrap();
+        for hash in hashes {
+            prop_assert_eq!(replay.state_hash(), hash);
+            replay.step();
+        }
+    }
+}
+
+#[test]
+fn samples_stay_few_and_evenly_spaced_and_lose_a_discarded_future() {
+    let mut timeline = timeline("pond", 0);
+    seek(&mut timeline, 20_000);
+    let ticks = |timeline: &Timeline| timeline.samples().iter().map(|s| s.tick).collect::<Vec<_>>();
+    assert_eq!(ticks(&timeline), (0..20_000).step_by(128).collect::<Vec<_>>());
+    seek(&mut timeline, 256);
+    timeline.intervene(Change::FLARE);
+    assert_eq!(ticks(&timeline), [0, 128]);
+}
