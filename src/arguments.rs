@@ -44,7 +44,7 @@ pub fn file_ending(extensions: &'static [&str]) -> impl Fn(&str) -> Result<PathB
     }
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Threads {
     /// Threads to use; the result is the same with any number [default: all cores]
     #[arg(long, value_name = "N", value_parser = count::<1, MAX_THREADS>)]

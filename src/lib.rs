@@ -6,6 +6,7 @@ mod life;
 mod run;
 mod start;
 mod terminal;
+mod view;
 mod world;
 
 use std::ffi::OsString;
@@ -21,15 +22,17 @@ use arguments::BadUsage;
 #[command(
     name = "pondlife",
     version,
-    after_help = "Try:\n  pondlife run pond --ticks 50000 --image pond.png\n  pondlife life run cheshire-cat"
+    after_help = "Try:\n  pondlife\n  pondlife run pond --ticks 50000 --image pond.png\n  pondlife life run cheshire-cat"
 )]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Watch and poke a world or a Life pattern in the browser (the default)
+    View(Box<view::Arguments>),
     /// Let a world evolve, and write pictures, tables or a save
     Run(Box<run::Arguments>),
     /// List the built-in worlds, or print one as a file to edit
@@ -52,13 +55,16 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             return error.exit_code() as u8;
         }
     };
-    let Err(error) = dispatch(cli.command) else { return 0 };
+    let Err(error) = dispatch(cli.command.unwrap_or_else(|| Command::View(Box::default()))) else {
+        return 0;
+    };
     terminal::note(format_args!("error: {error:#}"));
     if error.is::<BadUsage>() { 2 } else { 1 }
 }
 
 fn dispatch(command: Command) -> Result<()> {
     match command {
+        Command::View(arguments) => view::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::World(command) => world::run(&command),
         Command::Genome(command) => genome::run(&command),

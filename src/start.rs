@@ -7,13 +7,12 @@ use pondlife_bots::{Change, Genome, Size, Source, World};
 use pondlife_io::{fresh_seed, open_input, parse_count, parse_size};
 
 use crate::arguments::bad_usage;
-use crate::terminal;
 
 #[derive(clap::Args, Default, PartialEq)]
 pub struct Start {
     /// The same seed gives the same history [default: a fresh one, or the save's]
     #[arg(long, value_name = "S", value_parser = parse_count::<u64>)]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
     /// Width and height in cells, such as 768x384
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<Size>,
@@ -54,12 +53,7 @@ impl Start {
                     settings.found_with(&genomes);
                 }
                 let seed = self.seed.map_or_else(fresh_seed, Ok)?;
-                let world =
-                    World::new(*settings, seed).with_context(|| name.display().to_string())?;
-                if self.seed.is_none() {
-                    terminal::note(format_args!("Seed {seed}; repeat this run with --seed {seed}"));
-                }
-                Ok(world)
+                World::new(*settings, seed).with_context(|| name.display().to_string())
             }
             Source::Saved(_) if self.size.is_some() => {
                 bail!(bad_usage(anyhow!("a saved world keeps its size; remove --size")))

@@ -39,7 +39,7 @@ fn evolution() -> Result<()> {
 
 fn memory() -> Result<()> {
     let before = resident()?;
-    let mut world: World = evolved::tiled()?;
+    let mut world: World = evolved::tiled(Size::new(3072, 1536)?)?;
     (0..500).for_each(|_| _ = world.step());
     let (used, genomes) = (resident()? - before, Statistics::of(&world).genomes);
     let allowed = 32 * u64::from(world.size().area()) + 400 * genomes;

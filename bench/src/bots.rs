@@ -87,7 +87,7 @@ fn compare(case: Case) -> Result<(f64, Option<f64>)> {
 fn time<E: Engine + Send>(case: Case, threads: usize) -> Result<Timing> {
     let (mut world, ticks): (World<E>, _) = match case {
         Case::Evolved(name, seed) => (evolved::world(name, seed)?, 200),
-        Case::Tiled => (evolved::tiled()?, 10),
+        Case::Tiled => (evolved::tiled(Size::new(3072, 1536)?)?, 10),
     };
     let bots = world.population();
     on_threads(threads, || {

@@ -26,21 +26,19 @@ pub fn world<E: Engine>(name: &str, seed: u64) -> Result<World<E>> {
     World::load(File::open(path)?)
 }
 
-/// The evolved ponds side by side, each eight times as deep. Every band of rows is repeated where it
-/// is, so that bots stay at the depth that they evolved for.
-pub fn tiled<E: Engine>() -> Result<World<E>> {
-    const COPIES: u32 = 8;
+/// The evolved ponds side by side, stretched to a size. Every band of rows is repeated where it is,
+/// so that bots stay at the depth that they evolved for.
+pub fn tiled<E: Engine>(size: Size) -> Result<World<E>> {
     const BAND: u32 = 24;
     let ponds = SEEDS.map(|seed| world("pond", seed)).collect::<Result<Vec<World>>>()?;
     let small = ponds[0].size();
-    let size =
-        Size::new((small.width() * ponds.len() as u32).into(), (small.height() * COPIES).into())?;
+    let bands = small.height() / BAND;
     let mut settings = Settings::built_in("pond")?;
     settings.resize(size);
     let occupants = (0..size.area()).filter_map(|cell| {
         let (x, y) = size.place(cell);
-        let source = small.cell(x % small.width(), y / (BAND * COPIES) * BAND + y % BAND);
-        Some((cell, ponds[(x / small.width()) as usize].get(source)?))
+        let source = small.cell(x % small.width(), y * bands / size.height() * BAND + y % BAND);
+        Some((cell, ponds[(x / small.width()) as usize % ponds.len()].get(source)?))
     });
     World::staged(settings, 1, TICKS, occupants)
 }

@@ -11,6 +11,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Parser;
+use pondlife_bots::{Size, World};
+use pondlife_io::Output;
 
 #[derive(Parser)]
 enum Command {
@@ -18,6 +20,11 @@ enum Command {
     Bots,
     /// Check evolution over many seeds, memory, and a million ticks
     Accept,
+    /// Save an evolved 4096 × 2048 pond, which `page.js` pans over
+    Tile {
+        /// The .pond file to write
+        out: PathBuf,
+    },
     /// Time Life beside bgolly and python-lifelib
     Life(life::Arguments),
     /// Time Life beside bgolly on every pattern in a folder that both can run
@@ -35,6 +42,10 @@ enum Command {
 fn main() -> Result<()> {
     match Command::parse() {
         Command::Bots => bots::run(),
+        Command::Tile { out } => {
+            let world: World = evolved::tiled(Size::new(4096, 2048)?)?;
+            Output::new(&out)?.write(|file| world.save(file))
+        }
         Command::Accept => accept::run(),
         Command::Life(arguments) => life::run(&arguments),
         Command::LifeCollection { folder } => life::collection(&folder),

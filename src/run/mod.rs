@@ -91,7 +91,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     arguments.threads.install(|| {
         let source = Source::open(&arguments.world)?;
         let is_continued = matches!(source, Source::Saved(_)) && !arguments.replay;
+        let draws_seed = matches!(source, Source::Settings(_)) && arguments.start.seed.is_none();
         let (mut world, ticks) = prepare(source, arguments)?;
+        if draws_seed {
+            let seed = world.first_seed();
+            terminal::note(format_args!("Seed {seed}; repeat this run with --seed {seed}"));
+        }
         let interrupt = terminal::catch_interrupts()?;
         let mut outputs = Outputs::open(arguments, is_continued, &world)?;
         let mut summary = Summary::default();

@@ -1,7 +1,9 @@
 //! The command, as users run it.
 
+mod genome;
 mod golly;
 mod life;
+mod page;
 mod run;
 
 use std::path::PathBuf;
@@ -81,7 +83,7 @@ impl Desk {
 
 /// Whether a program that a test needs is here. In CI it must be.
 fn is_installed(program: &str) -> bool {
-    let is_here = Command::new(program).arg("--help").output().is_ok();
+    let is_here = Command::new(program).arg("--version").output().is_ok();
     assert!(is_here || std::env::var("CI").as_deref() != Ok("true"), "CI needs {program}");
     if !is_here {
         eprintln!("skipped: {program} is not installed");

@@ -105,7 +105,7 @@ fn a_shown_world_runs_the_same_however_an_editor_saves_it() {
         .lines()
         .map(|line| line.split(' ').next().unwrap().to_owned())
         .collect();
-    assert_eq!(names, ["pond", "classic", "sunlit"]);
+    assert_eq!(names, ["pond", "classic", "sunlit", "primordial", "sunspots"]);
     let hash =
         |world: &str| desk.json(&format!("run {world} --seed 1 --ticks 300"))["state_hash"].take();
     let windows = format!("\u{feff}{}", desk.ok("world show classic").replace('\n', "\r\n"));

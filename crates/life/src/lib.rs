@@ -36,7 +36,7 @@ pub use formats::Format;
 pub use library::{LIBRARY, Named};
 pub use outlook::Outlook;
 pub use pace::{Method, Progress, Watch};
-pub use rule::{Board, Rule};
+pub use rule::{Board, NAMES as RULE_NAMES, Rule};
 pub use snapshot::Snapshot;
 pub use tree::{Bounds, Symmetry};
 pub use universe::{Options, Universe};

@@ -106,16 +106,25 @@ impl Instruction<'_> {
 
     /// The command and its direction or threshold, without the branches.
     pub fn head(&self) -> String {
+        self.words(false)
+    }
+
+    /// Text that `is_exact` also has what makes no difference to the command.
+    fn words(&self, is_exact: bool) -> String {
         let mut words = vec![self.command.name().to_owned()];
         if self.command == Command::Jump {
             words.extend(self.exits().map(|(_, to)| to.to_string()));
-        } else if self.rules.number_of(self.command) != Some(self.number()) {
+        } else if is_exact && self.rules.number_of(self.command) != Some(self.number()) {
             words[0] += &format!("@{}", self.number());
         }
         words.extend(self.arguments().filter_map(|(operand, value)| match operand {
             Operand::Direction(origin) => {
                 let (name, spare) = (origin.name(Direction::new(value)), value - value % 8);
-                Some(if spare == 0 { name.to_owned() } else { format!("{name}+{spare}") })
+                Some(if spare == 0 || !is_exact {
+                    name.to_owned()
+                } else {
+                    format!("{name}+{spare}")
+                })
             }
             Operand::Amount | Operand::Depth => Some(value.to_string()),
             Operand::Branch(_) => None,
@@ -148,7 +157,7 @@ impl Instruction<'_> {
 /// The line as a listing has it, without its address.
 impl fmt::Display for Instruction<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}", self.head())?;
+        write!(out, "{}", self.words(true))?;
         let mut branches = self.exits().filter_map(|(name, to)| Some((name?, to)));
         branches.try_for_each(|(name, to)| write!(out, " {name}->{to}"))
     }

@@ -6,6 +6,8 @@ use std::ops::Range;
 use anyhow::{Context, Result, bail, ensure};
 use pondlife_io::quoted;
 
+use crate::tree::Bounds;
+
 const MAX_SIDE: i64 = 2_000_000_000;
 /// Stands for a side with no end. No run gets this far.
 const ENDLESS: i64 = 1 << 60;
@@ -82,6 +84,18 @@ impl Board {
     /// The columns and the rows.
     pub fn extent(self) -> (Range<i64>, Range<i64>) {
         (self.across.extent(), self.down.extent())
+    }
+
+    /// Its cells, as a rectangle.
+    pub fn frame(self) -> Bounds {
+        let (columns, rows) = self.extent();
+        let (width, height) = (columns.end - columns.start, rows.end - rows.start);
+        Bounds {
+            x: columns.start.into(),
+            y: rows.start.into(),
+            width: width.into(),
+            height: height.into(),
+        }
     }
 
     /// Whether nothing lies beyond the edges.

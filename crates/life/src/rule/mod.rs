@@ -21,7 +21,8 @@ const MOORE: usize = 0b111_101_111;
 const HEXAGONAL: usize = 0b110_101_011;
 const VON_NEUMANN: usize = 0b010_101_010;
 
-const NAMES: &[(&str, &str)] = &[
+/// Names for rules, and what each stands for.
+pub const NAMES: &[(&str, &str)] = &[
     ("Life", "B3/S23"),
     ("Conway", "B3/S23"),
     ("Conway's Life", "B3/S23"),

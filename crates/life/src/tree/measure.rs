@@ -26,6 +26,14 @@ impl Bounds {
         let height = (&self.y + &self.height).max(&other.y + &other.height) - &y;
         Self { x, y, width, height }
     }
+
+    /// The cells that are in both, if any are.
+    pub fn intersection(&self, other: &Self) -> Option<Self> {
+        let (x, y) = ((&self.x).max(&other.x).clone(), (&self.y).max(&other.y).clone());
+        let width = (&self.x + &self.width).min(&other.x + &other.width) - &x;
+        let height = (&self.y + &self.height).min(&other.y + &other.height) - &y;
+        (width > BigInt::ZERO && height > BigInt::ZERO).then_some(Self { x, y, width, height })
+    }
 }
 
 /// A value for each node visited so far.

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Draws the gallery's pictures again. Run it after adding or changing a built-in world.
+set -euo pipefail
+cd "$(dirname "$0")/web/gallery"
+pondlife() { cargo run --release -q -p pondlife -- "$@"; }
+
+pondlife run pond --seed 1 --ticks 50000 --scale 1 --image pond.png
+pondlife run classic --seed 2 --ticks 40000 --scale 1 --image classic.png
+pondlife run sunlit --seed 1 --ticks 40000 --scale 1 --image sunlit.png
+pondlife run primordial --seed 2 --ticks 700 --scale 1 --image primordial.png
+pondlife run sunspots --seed 3 --ticks 40020 --scale 1 --color family --image sunspots.png
+echo 'x = 0, y = 0' | pondlife life run - --gens 0 --scale 8 --image life.png
+pondlife life soup --size 16x16 --density 0.35 --seed 1 | pondlife life run - --gens 0 --scale 6 --image soup.png

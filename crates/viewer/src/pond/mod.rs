@@ -1,0 +1,244 @@
+//! A pond on show: its timeline, the bot that is followed, and the requests that act on them.
+
+mod describe;
+
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+use pondlife_bots::{Change, Food, Genome, Occupant, Paint, Rules, Stroke, World};
+use pondlife_io::{fresh_seed, grouped};
+use pondlife_lab::{Chore, Follower, Timeline};
+use pondlife_render::{ColorMode, Colours};
+use serde_json::json;
+
+use crate::exhibit::{Played, Session, stem};
+use crate::lab::{Attendant, GLANCE};
+use crate::protocol::{self, Answer, Errand, PondRequest, Request};
+use crate::scene::{Canvas, Parts};
+
+/// Ticks a second. Predators have mostly appeared by tick 3,000, and colonies by 40,000.
+const SPEED: f64 = 800.0;
+const KEYFRAME_BYTES: usize = 256 << 20;
+/// Skipping ahead goes to this tick, but at least that many on.
+const EVOLVED: u64 = 50_000;
+const LEAST_SKIP: u64 = 10_000;
+
+pub(crate) struct PondSession {
+    title: String,
+    timeline: Timeline,
+    /// The ticks from and to which it is hurrying.
+    journey: Option<(u64, u64)>,
+    follower: Option<Follower>,
+    /// How many commands of the followed bot's next turn have been stepped through.
+    commands_shown: usize,
+    lights_kin: bool,
+    colours: Colours,
+    /// The end of the timeline when it was last saved, if nothing has been done to it since.
+    saved: Option<u64>,
+    charting: Chore,
+    described: Instant,
+    /// What the settings and the charts were last described for.
+    explained: Option<Rules>,
+    charted: Option<(u64, Colours)>,
+}
+
+impl PondSession {
+    pub fn new(title: String, world: World) -> Self {
+        let timeline = Timeline::new(world, KEYFRAME_BYTES);
+        Self {
+            title,
+            saved: Some(timeline.end()),
+            timeline,
+            journey: None,
+            follower: None,
+            commands_shown: 0,
+            lights_kin: true,
+            colours: ColorMode::Diet.into(),
+            charting: Chore::new(100, Duration::from_millis(400)),
+            described: Instant::now(),
+            explained: None,
+            charted: None,
+        }
+    }
+
+    fn world(&self) -> &World {
+        self.timeline.world()
+    }
+
+    fn act(&mut self, request: PondRequest) -> Result<Answer> {
+        let rules = self.world().habitat().rules();
+        match request {
+            PondRequest::Colour(mode) => self.colours.mode = mode.parse()?,
+            PondRequest::LightKin(is_on) => self.lights_kin = is_on,
+            PondRequest::Follow { at, radius } => {
+                let Some(cell) = self.nearest_bot(at, radius.into()) else {
+                    return Ok(json!(false).into());
+                };
+                self.follower = Some(Follower::new(self.world(), cell)?);
+                (self.journey, self.commands_shown) = (None, 0);
+                return Ok(Answer { value: true.into(), pauses: true });
+            }
+            PondRequest::Sight(near) => return Ok(json!(self.sight(near)).into()),
+            PondRequest::Unfollow => self.follower = None,
+            PondRequest::StepCommand => {
+                let turn = self.follower.as_ref().and_then(|follower| follower.next.as_ref().ok());
+                // The world moves on with the turn's last command.
+                if self.commands_shown + 1 < turn.context("pick a living bot first")?.steps.len() {
+                    self.commands_shown += 1;
+                } else {
+                    self.step()?;
+                }
+                return Ok(Answer::PAUSE);
+            }
+            PondRequest::Seek(tick) => {
+                ensure!(tick <= self.timeline.end(), "the world has not reached that tick");
+                return self.set_out(tick).map(|()| Answer::PAUSE);
+            }
+            PondRequest::Skip => self.set_out(EVOLVED.max(self.world().tick() + LEAST_SKIP))?,
+            PondRequest::Flare => self.intervene(Change::FLARE)?,
+            PondRequest::Reseed => self.intervene(Change::seed(fresh_seed()?))?,
+            PondRequest::Set { key, value } => self.intervene(Change::set(&key, &value)?)?,
+            PondRequest::Brush { paint, from, to, radius } => {
+                let paint = match paint {
+                    protocol::Paint::Kill => Paint::Kill,
+                    protocol::Paint::Clear => Paint::Clear,
+                    protocol::Paint::Place(text) => Paint::Place(Genome::assemble(&text, rules)?),
+                };
+                self.intervene(Change::brush(paint, Stroke::new(from, to, radius)?))?;
+            }
+            PondRequest::Assemble(text) => {
+                return Ok(describe::program(&Genome::assemble(&text, rules)?, 0, rules).into());
+            }
+        }
+        Ok(Answer::default())
+    }
+
+    fn nearest_bot(&self, [x, y]: [i32; 2], radius: i64) -> Option<u32> {
+        let size = self.world().size();
+        let offsets = (-radius..=radius).flat_map(|dy| (-radius..=radius).map(move |dx| (dx, dy)));
+        let bots = offsets.filter_map(|(dx, dy)| {
+            let row = u32::try_from(i64::from(y) + dy).ok().filter(|&row| row < size.height())?;
+            let cell = size.cell((i64::from(x) + dx).rem_euclid(size.width().into()) as u32, row);
+            self.world().get(cell).and_then(Occupant::genome).map(|_| (dx * dx + dy * dy, cell))
+        });
+        bots.min().map(|(_, cell)| cell)
+    }
+
+    /// Predators are where things happen, so one is chosen if there is any.
+    fn sight(&self, [x, y]: [u32; 2]) -> Option<(u32, u32)> {
+        let bots = self.world().occupants().filter_map(|(cell, occupant)| {
+            let (Occupant::Bot(bot, _), place) = (occupant, self.world().size().place(cell)) else {
+                return None;
+            };
+            let distance = place.0.abs_diff(x).max(place.1.abs_diff(y));
+            Some((bot.main_food() != Food::Meat, distance, place))
+        });
+        bots.min().map(|(_, _, place)| place)
+    }
+
+    fn set_out(&mut self, goal: u64) -> Result<()> {
+        self.timeline.approach(goal)?;
+        let now = self.world().tick();
+        (self.follower, self.journey) = (None, (now < goal).then_some((now, goal)));
+        Ok(())
+    }
+
+    fn intervene(&mut self, change: Change) -> Result<()> {
+        self.timeline.intervene(change);
+        (self.saved, self.charted, self.journey) = (None, None, None);
+        self.catch_up()
+    }
+
+    fn step(&mut self) -> Result<()> {
+        self.timeline.step()?;
+        self.catch_up()
+    }
+
+    fn catch_up(&mut self) -> Result<()> {
+        self.commands_shown = 0;
+        let updated =
+            self.follower.as_mut().map_or(Ok(()), |bot| bot.update(self.timeline.world()));
+        updated.inspect_err(|_| self.follower = None)
+    }
+
+    fn is_following(&self) -> bool {
+        self.follower.as_ref().is_some_and(|follower| follower.next.is_ok())
+    }
+}
+
+impl Session for PondSession {
+    fn pace(&self) -> (f64, bool) {
+        (SPEED, true)
+    }
+
+    fn handle(&mut self, request: Request) -> Result<Answer> {
+        match request {
+            Request::Step => {
+                self.halt();
+                self.step().map(|()| Answer::PAUSE)
+            }
+            Request::Pond(request) => self.act(request),
+            _ => bail!("that is for Life, and a pond is open"),
+        }
+    }
+
+    fn errand(&self) -> Option<Errand> {
+        let (from, to) = self.journey?;
+        let verb = if to > self.timeline.end() { "Evolving" } else { "Replaying" };
+        let progress = (self.world().tick() - from) as f64 / (to - from) as f64;
+        Some(Errand { label: format!("{verb} to tick {}", grouped(to)), progress })
+    }
+
+    fn halt(&mut self) {
+        self.journey = None;
+    }
+
+    fn play(&mut self, steps: u64, attendant: &mut Attendant) -> Result<Played> {
+        let (start, mut played) = (Instant::now(), Played::default());
+        let steps = self.journey.map_or(steps, |(_, goal)| goal - self.world().tick());
+        while played.steps < steps && played.news.is_none() {
+            let (was_following, had_life) = (self.is_following(), self.world().population() > 0);
+            self.step()?;
+            played.steps += 1;
+            if had_life
+                && self.world().population() == 0
+                && self.world().tick() == self.timeline.end()
+            {
+                played.news =
+                    Some("All bots are dead. Drag the timeline back, or place new ones.".into());
+            } else if was_following && !self.is_following() {
+                played.news = Some("The bot that you were following has died.".into());
+            } else if start.elapsed() >= GLANCE || attendant.is_needed() {
+                break;
+            }
+        }
+        self.journey.take_if(|_| played.steps == steps);
+        Ok(played)
+    }
+
+    fn describe(
+        &mut self,
+        parts: &mut Parts,
+        is_at_rest: bool,
+        is_colour_blind: bool,
+    ) -> Result<Canvas> {
+        self.colours.is_colour_blind = is_colour_blind;
+        self.charting.earn(std::mem::replace(&mut self.described, Instant::now()).elapsed());
+        self.describe_all(parts, is_at_rest)
+    }
+
+    fn is_unsaved(&self) -> bool {
+        self.saved != Some(self.timeline.end())
+    }
+
+    fn file_name(&self, _: bool) -> (String, &'static str) {
+        (stem(&self.title, &self.world().tick().to_string()), "pond")
+    }
+
+    fn save(&mut self, _: bool, file: &mut dyn Write) -> Result<()> {
+        self.world().save(file)?;
+        self.saved = Some(self.timeline.end());
+        Ok(())
+    }
+}

@@ -1,0 +1,80 @@
+// Time in a pond: dragging it back, skipping ahead, and slowing down for a close look.
+
+import { camera, clamp } from "../camera.js";
+import { button, count, drawing, element, input, isPressed, make, offer, press } from "../dom.js";
+import { bind, blur } from "../keys.js";
+import { Refusal, ask, askPond, on, onNewWorld, state, throttled } from "../link.js";
+import { toast } from "../notices.js";
+import { inPond } from "./tools.js";
+
+/** Ticks a second, and pixels a cell. */
+const CLOSE_UP = { speed: 8, zoom: 20 };
+
+const [scrub, tick, closeUp] = [input("scrub"), input("tick"), button("close-up")];
+/** The speed to go back to after a close-up. */
+let usualSpeed = /** @type {number | null} */ (null);
+
+const seek = throttled((/** @type {number} */ goal) => askPond({ seek: goal }));
+
+// The timeline must hold still under the pointer.
+scrub.onpointerdown = () => ask("pause");
+scrub.oninput = () => seek(scrub.valueAsNumber);
+bind(",", "One tick back", () => seek(Math.max(0, Number(state.time?.now) - 1)), "pond");
+
+tick.onfocus = () => tick.select();
+tick.onblur = showTime;
+element("tick-form").onsubmit = async (event) => {
+  event.preventDefault();
+  const goal = Number(tick.value.replace(/,(?=\d{3}\b)|[_\s]/g, "") || NaN);
+  blur();
+  if (!Number.isSafeInteger(goal) || goal < 0) throw new Refusal("A tick is a whole number, such as 12000.");
+  await seek(goal);
+};
+
+function showTime() {
+  const { now, end } = state.time ?? {};
+  if (now === undefined || end === undefined) return;
+  if (scrub.max !== String(end)) scrub.max = String(end);
+  if (!scrub.matches(":active")) scrub.value = now;
+  offer(tick, count(now));
+  element("future").style.width = `${end > 0 ? 100 * (1 - Number(now) / end) : 0}%`;
+}
+on("time", showTime);
+
+on("history", ({ svg, marks }) => {
+  const strip = drawing(svg);
+  strip.setAttribute("preserveAspectRatio", "none");
+  element("history").replaceChildren(strip);
+  const end = state.time?.end || 1;
+  const buttons = marks.map(([at, what]) => {
+    const mark = make("button", { title: `Tick ${count(at)}: ${what}`, onclick: () => seek(at) });
+    mark.style.left = `${(100 * at) / end}%`;
+    return mark;
+  });
+  element("marks").replaceChildren(...buttons);
+});
+
+button("skip").onclick = () => askPond("skip");
+
+button("reseed").onclick = async () => {
+  await askPond("reseed");
+  await ask("play");
+  toast("From this tick on, the pond has new luck.");
+};
+
+closeUp.onclick = async () => {
+  const isOn = !isPressed(closeUp);
+  press(closeUp, isOn);
+  if (isOn) usualSpeed = state.controls?.speed ?? null;
+  await ask({ speed: isOn ? CLOSE_UP.speed : usualSpeed });
+  if (!isOn) return camera.fit();
+  const middle = inPond([camera.goal.x, camera.goal.y]).map((line) => clamp(Math.floor(line), 0, 2 ** 16));
+  const [x, y] = state.bot?.at ?? (await askPond({ sight: middle })) ?? middle;
+  camera.glideTo({
+    x: camera.nearestCopy(x + 0.5),
+    y: y + 0.5,
+    zoom: Math.max(CLOSE_UP.zoom, camera.goal.zoom),
+  });
+  await ask("play");
+};
+onNewWorld(() => press(closeUp, false));
