@@ -28,10 +28,10 @@ async function inPage(name, view, body) {
 const ask = (page, request) =>
   page.evaluate(async (request) => (await import("./link.js")).ask(request), request);
 
-/** Screen updates and new pictures a second, while the camera circles at `speed` pixels a second. */
+/** Whole frames drawn and pictures received a second, while the camera circles at `speed` pixels a second. */
 function frames(page, speed) {
   const measure = async ([seconds, speed]) => {
-    const [{ camera }, link] = await Promise.all([import("./camera.js"), import("./link.js")]);
+    const [{ camera, covers }, link] = await Promise.all([import("./camera.js"), import("./link.js")]);
     const [start, first] = [performance.now(), Number(link.state.time.now)];
     let [updates, pictures, shown, last] = [0, 0, link.frame, start];
     while (last < start + 1000 * seconds) {
@@ -42,7 +42,12 @@ function frames(page, speed) {
         camera.panBy(distance * Math.cos(time / 300), distance * Math.sin(time / 300));
         camera.land();
       }
-      [updates, pictures, shown, last] = [updates + 1, pictures + (shown !== link.frame), link.frame, time];
+      [updates, pictures, shown, last] = [
+        updates + covers(link.frame.view, camera.dots(0)),
+        pictures + (shown !== link.frame),
+        link.frame,
+        time,
+      ];
     }
     return [updates, pictures, Number(link.state.time.now) - first].map((count) =>
       (count / seconds).toFixed(0),
@@ -51,15 +56,15 @@ function frames(page, speed) {
   return page.evaluate(measure, [SECONDS, speed]);
 }
 
-/** The median and the worst milliseconds from a click on pause or play until the page shows it. */
+/** The median and the worst milliseconds from a click on pause or play until the server confirms it. */
 function latency(page) {
   return page.evaluate(async () => {
-    const [play, times] = [document.getElementById("play"), []];
+    const [play, times, { state }] = [document.getElementById("play"), [], await import("./link.js")];
     for (let round = 0; round < 20; round++) {
       await new Promise((resolve) => setTimeout(resolve, 150 + 13 * round));
-      const [start, before] = [performance.now(), play.ariaLabel];
+      const [start, before] = [performance.now(), state.controls.playing];
       play.click();
-      while (play.ariaLabel === before) await new Promise(requestAnimationFrame);
+      while (state.controls.playing === before) await new Promise(requestAnimationFrame);
       times.push(performance.now() - start);
     }
     times.sort((a, b) => a - b);
@@ -88,7 +93,7 @@ async function panningRows(page, name, zooms) {
 }
 
 console.log(
-  "| page | screen updates a second | new pictures a second | steps a second | ms to answer: median, worst |",
+  "| page | whole frames a second | pictures received | steps a second | ms to answer: median, worst |",
 );
 console.log("| --- | --- | --- | --- | --- |");
 

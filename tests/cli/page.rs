@@ -7,7 +7,7 @@ use crate::is_installed;
 #[test]
 fn the_page_works_in_a_browser() {
     let browser = std::env::var("CHROMIUM").unwrap_or("chromium".to_owned());
-    if !is_installed("npm") || !is_installed(&browser) {
+    if !["npm", &browser, "ffprobe"].into_iter().all(is_installed) {
         return;
     }
     for arguments in [&["install", "--no-audit", "--no-fund", "--no-save"][..], &["test"]] {

@@ -25,7 +25,8 @@ export function inPage(name, { view, files = {}, ...options }, body) {
 
 export async function pause(lab) {
   await lab.page.getByLabel("Pause", { exact: true }).click();
-  await lab.page.getByLabel("Play", { exact: true }).waitFor();
+  const answer = await fetch(`${lab.url}download?text=false`, { method: "POST" });
+  await lab.shows("#tick", Number((await answer.text()).match(/-at-(\d+)/)[1]));
 }
 
 /** Pauses a pond at a tick that it has passed, or soon will. */

@@ -1,5 +1,7 @@
 //! What a back end must do to hold a world and move it on.
 
+use std::ops::Range;
+
 use anyhow::Result;
 
 use crate::bot::Occupant;
@@ -10,7 +12,7 @@ use crate::habitat::Habitat;
 /// Stores the cells and plays ticks. All engines give the same history.
 ///
 /// Founders, events, flares, saves and the hash are [`World`](crate::World)'s, and so written once.
-pub trait Engine: Sized {
+pub trait Engine: Sized + Sync {
     /// An empty world, unless there is no memory for one.
     fn new(habitat: &Habitat) -> Result<Self>;
 
@@ -26,8 +28,8 @@ pub trait Engine: Sized {
     /// Empties a cell. The ring stays as it is.
     fn clear(&mut self, cell: u32);
 
-    /// The occupied cells, in order.
-    fn occupants(&self) -> impl Iterator<Item = (u32, Occupant<'_>)>;
+    /// The occupied cells of some rows, in order.
+    fn occupants(&self, rows: Range<u32>) -> impl Iterator<Item = (u32, Occupant<'_>)>;
 
     /// Each living genome, at least once.
     fn genomes(&self) -> impl Iterator<Item = &Genome>;

@@ -113,6 +113,11 @@ impl Size {
         self.width * self.height
     }
 
+    /// How many rows are worth a thread's while, for work that looks at each cell once.
+    pub fn band(self) -> u32 {
+        (1u32 << 14).div_ceil(self.width)
+    }
+
     /// The number of the cell in column `x` of row `y`.
     #[inline(always)]
     pub fn cell(self, x: u32, y: u32) -> u32 {

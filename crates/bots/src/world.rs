@@ -1,5 +1,7 @@
 //! A running world: its settings, its history of interventions, and an engine with its cells.
 
+use std::ops::Range;
+
 use anyhow::{Result, ensure};
 use pondlife_io::grouped;
 use xxhash_rust::xxh3::Xxh3Default;
@@ -107,7 +109,12 @@ impl<E: Engine> World<E> {
 
     /// The occupied cells, in order.
     pub fn occupants(&self) -> impl Iterator<Item = (u32, Occupant<'_>)> {
-        self.engine.occupants()
+        self.occupants_in(0..self.size().height())
+    }
+
+    /// Those of some rows, so that threads can share a world's.
+    pub fn occupants_in(&self, rows: Range<u32>) -> impl Iterator<Item = (u32, Occupant<'_>)> {
+        self.engine.occupants(rows.start..rows.end.min(self.size().height()))
     }
 
     /// Each living genome, at least once.

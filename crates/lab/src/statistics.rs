@@ -1,7 +1,10 @@
 //! A world at one tick, in a few numbers.
 
+use std::ops::Range;
+
 use hashbrown::HashSet;
 use pondlife_bots::{Engine, Food, Genome, Occupant, World};
+use rayon::prelude::*;
 
 /// Counts over the whole world.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -31,14 +34,40 @@ pub struct Statistics {
 impl Statistics {
     /// Counts, in time that follows the occupied cells.
     pub fn of(world: &World<impl Engine>) -> Self {
-        let (size, rules) = (world.size(), world.habitat().rules());
-        let genomes = world.genomes().collect::<HashSet<_>>().len() as u64;
-        let mut counts = Self { tick: world.tick(), genomes, ..Self::default() };
+        let size = world.size();
+        let bands = (0..size.height()).into_par_iter().step_by(size.band() as usize);
+        let (counts, genomes) = rayon::join(
+            || {
+                bands
+                    .map(|top| Self::of_rows(world, top..top + size.band()))
+                    .reduce(Self::default, Self::plus)
+            },
+            || world.genomes().collect::<HashSet<_>>().len() as u64,
+        );
+        Self { tick: world.tick(), genomes, ..counts }
+    }
+
+    fn plus(self, other: Self) -> Self {
+        Self {
+            population: self.population + other.population,
+            organic: self.organic + other.organic,
+            deep: self.deep + other.deep,
+            diet: std::array::from_fn(|food| self.diet[food] + other.diet[food]),
+            contacts: self.contacts + other.contacts,
+            kin_contacts: self.kin_contacts + other.kin_contacts,
+            energy: self.energy + other.energy,
+            minerals: self.minerals + other.minerals,
+            ..self
+        }
+    }
+
+    fn of_rows(world: &World<impl Engine>, rows: Range<u32>) -> Self {
+        let (size, rules, mut counts) = (world.size(), world.habitat().rules(), Self::default());
         let mut west: Option<(u32, &Genome)> = None;
-        for (cell, occupant) in world.occupants() {
+        world.occupants_in(rows).for_each(|(cell, occupant)| {
             let Occupant::Bot(bot, genome) = occupant else {
                 counts.organic += 1;
-                continue;
+                return;
             };
             let (x, y) = size.place(cell);
             counts.population += 1;
@@ -54,7 +83,7 @@ impl Statistics {
                 counts.contacts += 1;
                 counts.kin_contacts += u64::from(rules.are_kin(genome, other));
             }
-        }
+        });
         counts
     }
 

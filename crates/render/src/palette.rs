@@ -218,9 +218,9 @@ fn diets([meat, sun, minerals]: [Rgb; 3]) -> Vec<Rgb> {
 
 #[inline]
 fn diet_shade(colour: Rgb) -> usize {
-    let [red, green, blue] = colour.map(usize::from);
-    let total = (red + green + blue).max(1);
-    let steps = |part: usize| (part * DIET_STEPS + total / 2) / total;
+    let [red, green, blue] = colour.map(f32::from);
+    let scale = DIET_STEPS as f32 / (red + green + blue).max(1.0);
+    let steps = |part: f32| usize::from((part * scale + 0.5) as u8);
     let not_green = steps(red + blue);
     not_green * (not_green + 1) / 2 + steps(blue)
 }

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 use pondlife_bots::{Engine, Genome, Occupant, Size, World};
+use rayon::prelude::*;
 
 use crate::palette::{self, Colours};
 use crate::picture::{MAX_PIXELS, Picture, Rgb};
@@ -21,21 +22,27 @@ impl PondScene {
     pub fn of(world: &World<impl Engine>, colours: Colours, kin_of: Option<&Genome>) -> Self {
         let (size, habitat, tick) = (world.size(), world.habitat(), world.tick());
         let (rules, mut cells) = (habitat.rules(), vec![[0; 2]; size.area() as usize]);
-        world.occupants().for_each(|(cell, occupant)| {
-            cells[cell as usize] = match occupant {
-                Occupant::Bot(bot, genome) => {
-                    let is_lit = kin_of.is_some_and(|other| rules.are_kin(genome, other));
-                    let shade = if is_lit {
-                        palette::KIN
-                    } else {
-                        colours.mode.shade(&bot, genome, rules, tick)
-                    };
-                    [shade + 1, bot.vitals.facing + 1]
-                }
-                Occupant::Sinking => [palette::SINKING + 1, 0],
-                Occupant::Resting => [palette::RESTING + 1, 0],
-            };
-        });
+        let cell_of = |occupant| match occupant {
+            Occupant::Bot(bot, genome) => {
+                let is_lit = kin_of.is_some_and(|other| rules.are_kin(genome, other));
+                let shade = if is_lit {
+                    palette::KIN
+                } else {
+                    colours.mode.shade(&bot, genome, rules, tick)
+                };
+                [shade + 1, bot.vitals.facing + 1]
+            }
+            Occupant::Sinking => [palette::SINKING + 1, 0],
+            Occupant::Resting => [palette::RESTING + 1, 0],
+        };
+        cells.par_chunks_mut(size.cell(0, size.band()) as usize).enumerate().for_each(
+            |(band, cells)| {
+                let top = band as u32 * size.band();
+                world.occupants_in(top..top + size.band()).for_each(|(cell, occupant)| {
+                    cells[(cell - size.cell(0, top)) as usize] = cell_of(occupant);
+                });
+            },
+        );
         Self { size, cells, palette: colours.palette(habitat, kin_of.is_some()) }
     }
 

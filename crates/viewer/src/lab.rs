@@ -142,6 +142,9 @@ impl Lab {
                 for _ in 0..self.desk.jobs.len() {
                     self.desk.jobs.try_recv().into_iter().for_each(|job| job(self));
                 }
+                // The still of a large world takes a while, and the controls need not wait for it.
+                self.describe_controls();
+                self.desk.scenes.send_replace(self.desk.scene.clone());
             }
             // A request is answered in the picture before a long step can delay that.
             self.publish();
@@ -156,7 +159,9 @@ impl Lab {
     }
 
     pub fn handle(&mut self, request: Request) -> Result<Value> {
-        (self.is_stale, self.is_urgent) = (true, true);
+        if !matches!(request, Request::Play | Request::Speed(_)) {
+            (self.is_stale, self.is_urgent) = (true, true);
+        }
         match request {
             Request::Play => (self.is_playing, self.pacer) = (true, Pacer::new(self.pacer.speed)),
             Request::Pause => self.pause(),
@@ -227,7 +232,9 @@ impl Lab {
         let errand = self.session.errand();
         let is_at_rest = !self.is_playing && errand.is_none();
         let is_wanted = self.stills.is_due() && self.desk.is_wanted.load(Relaxed);
-        if !self.is_stale || !(self.is_urgent || is_at_rest || is_wanted) {
+        // Requests go first, unless they come so fast that the picture would never change.
+        let can_wait = !self.desk.jobs.is_empty() && !self.stills.is_due();
+        if !self.is_stale || can_wait || !(self.is_urgent || is_at_rest || is_wanted) {
             return;
         }
         (self.is_stale, self.is_urgent) = (false, false);
@@ -245,18 +252,19 @@ impl Lab {
             Ok(canvas) => self.desk.scene.canvas = Some(canvas.into()),
             Err(error) => self.notify(&format!("The world cannot be drawn: {error:#}")),
         }
-        let parts = &mut self.desk.scene.parts;
-        parts.set("epoch", self.epoch.into());
-        parts.set("errand", json!(errand));
-        parts.set(
-            "controls",
-            json!({
-                "playing": self.is_playing,
-                "speed": self.pacer.speed,
-                "actual": self.pacer.actual.filter(|_| self.is_playing),
-                "colourBlind": self.is_colour_blind,
-            }),
-        );
+        self.desk.scene.parts.set("epoch", self.epoch.into());
+        self.describe_controls();
         self.desk.send();
+    }
+
+    fn describe_controls(&mut self) {
+        let controls = json!({
+            "playing": self.is_playing,
+            "speed": self.pacer.speed,
+            "actual": self.pacer.actual.filter(|_| self.is_playing),
+            "colourBlind": self.is_colour_blind,
+        });
+        self.desk.scene.parts.set("controls", controls);
+        self.desk.scene.parts.set("errand", json!(self.session.errand()));
     }
 }

@@ -17,8 +17,8 @@ const GLIDE_MS = 70;
 export const CLOSE_ZOOM = 10;
 /** More dots than this are not sent for the sake of a dense screen. */
 const MAX_SHARP_DOTS = 2.5e6;
-/** While it moves, a view has this margin, so that panning seldom outruns the frames. */
-const MARGIN = 0.12;
+/** This part of the screen, on each side, so that panning seldom outruns the frames. */
+const MARGIN = 0.2;
 const SETTLE_MS = 400;
 
 const prefersNoMotion = matchMedia("(prefers-reduced-motion: reduce)");
@@ -154,14 +154,24 @@ class Camera {
   }
 
   /**
-   * The dots to ask for: those on the screen, and no finer than its pixels.
+   * The dots to ask for. While the camera moves they have a margin, and stay the same until it is
+   * nearly used up.
+   * @param {View} last
+   */
+  view(last) {
+    if (performance.now() - this.movedAt > SETTLE_MS) return this.dots(0);
+    return covers(last, this.dots(MARGIN / 2)) ? last : this.dots(MARGIN);
+  }
+
+  /**
+   * Those on the screen and a margin, no finer than its pixels.
+   * @param {number} margin
    * @returns {View}
    */
-  view() {
+  dots(margin) {
     const { zoom } = this.now;
     const density = this.width * this.height * devicePixelRatio ** 2 <= MAX_SHARP_DOTS ? devicePixelRatio : 1;
     const scale = Math.max(0, Math.ceil(-Math.log2(zoom * density)));
-    const margin = performance.now() - this.movedAt < SETTLE_MS ? MARGIN : 0;
     const corner = (/** @type {number} */ part) =>
       this.toWorld([this.width * part, this.height * part]).map((cells) => cells / 2 ** scale);
     let [x, y] = corner(-margin).map(Math.floor);
@@ -192,6 +202,16 @@ class Camera {
     const reach = Math.max(0, world.height / 2 - (this.height / 2 - 60) / allowed);
     return { x, y: clamp(y, world.height / 2 - reach, world.height / 2 + reach), zoom: allowed };
   }
+}
+
+/**
+ * @param {View} outer
+ * @param {View} inner
+ */
+export function covers(outer, inner) {
+  const isAlike = outer.scale === inner.scale && outer.isClose === inner.isClose;
+  const isAcross = outer.x <= inner.x && outer.x + outer.width >= inner.x + inner.width;
+  return isAlike && isAcross && outer.y <= inner.y && outer.y + outer.height >= inner.y + inner.height;
 }
 
 /**

@@ -123,7 +123,10 @@ for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
 
 addEventListener("paste", async (event) => {
   const text = event.clipboardData?.getData("text/plain");
-  if (text && !isSpokenFor(event)) paste(text);
+  if (!text || isSpokenFor(event)) return;
+  // Or the editor that this opens would get the text twice.
+  event.preventDefault();
+  paste(text);
 });
 
 button("download-pond").onclick = button("download-macrocell").onclick = () => download(false);

@@ -19,7 +19,7 @@ export const overlays = [];
 
 let isDirty = true;
 let isReady = true;
-let watched = "";
+let watched = camera.dots(0);
 let drawnPose = camera.now;
 let drawnAt = 0;
 
@@ -44,9 +44,9 @@ function animate(time) {
   camera.advance(time - drawnAt);
   drawnAt = time;
   // Asking first lets the server work while the page draws.
-  const view = camera.view();
-  if (isReady || watched !== JSON.stringify(view)) {
-    [isReady, watched] = [false, JSON.stringify(view)];
+  const view = camera.view(watched);
+  if (isReady || JSON.stringify(watched) !== JSON.stringify(view)) {
+    [isReady, watched] = [false, view];
     watch(view);
   }
   if (isDirty || drawnPose !== camera.now) draw(true);

@@ -19,7 +19,15 @@ bind("[ ]", "Slower, faster", ({ key }) => {
   setNotch(speed.valueAsNumber);
 });
 
-button("play").onclick = () => ask(state.controls?.playing ? "pause" : "play");
+// A huge world hears a request only between ticks, so the button does not wait for it.
+button("play").onclick = () => {
+  const plays = button("play").ariaLabel === "Play";
+  showPlaying(plays);
+  return ask(plays ? "play" : "pause").catch((error) => {
+    showPlaying(state.controls?.playing ?? false);
+    throw error;
+  });
+};
 button("step").onclick = () => ask("step");
 button("colour-blind").onclick = () => ask({ colourBlind: !state.controls?.colourBlind });
 
@@ -39,11 +47,16 @@ function showSpeed() {
   );
 }
 
-on("controls", ({ playing, colourBlind }) => {
+/** @param {boolean} playing */
+function showPlaying(playing) {
   const [play, icon] = [button("play"), `icons.svg#${playing ? "pause" : "play"}`];
   if (play.querySelector("use")?.getAttribute("href") !== icon)
     play.querySelector("use")?.setAttribute("href", icon);
   play.ariaLabel = playing ? "Pause" : "Play";
+}
+
+on("controls", ({ playing, colourBlind }) => {
+  showPlaying(playing);
   press(button("colour-blind"), colourBlind);
   showSpeed();
 });

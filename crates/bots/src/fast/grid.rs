@@ -6,6 +6,7 @@
 //! life has not reached.
 
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use anyhow::{Context, Result};
 use bytemuck::{Zeroable, allocation::try_zeroed_slice_box};
@@ -183,11 +184,12 @@ impl Grid {
         old
     }
 
-    /// The cells that are not empty and their sites, in order.
-    pub fn occupied(&self) -> impl Iterator<Item = (u32, Site)> {
+    /// The cells of some rows that are not empty and their sites, in order.
+    pub fn occupied(&self, rows: Range<u32>) -> impl Iterator<Item = (u32, Site)> {
         let (layout, words) = (self.layout, self.layout.words_per_row());
-        let bitmap = self.actors.iter().zip(&self.resting).map(|(a, b)| a | b);
-        bitmap.enumerate().filter(|&(_, bits)| bits != 0).flat_map(move |(word, bits)| {
+        let bitmap = rows.start as usize * words..rows.end as usize * words;
+        let bitmap = bitmap.map(|word| (word, self.actors[word] | self.resting[word]));
+        bitmap.filter(|&(_, bits)| bits != 0).flat_map(move |(word, bits)| {
             let (x, y) = ((word % words) as u32 * 64, (word / words) as u32);
             let (cell, site) = (layout.size.cell(x, y), layout.site(x, y));
             Ones(bits).map(move |bit| (cell + bit, site + bit))

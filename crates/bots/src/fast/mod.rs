@@ -23,6 +23,8 @@ mod sweep;
 mod tick;
 mod window;
 
+use std::ops::Range;
+
 use anyhow::Result;
 use bytemuck::Zeroable;
 
@@ -104,8 +106,8 @@ impl Engine for Fast {
         self.replace(cell, Tag::EMPTY, Bot::zeroed());
     }
 
-    fn occupants(&self) -> impl Iterator<Item = (u32, Occupant<'_>)> {
-        self.grid.occupied().filter_map(|(cell, site)| Some((cell, self.occupant(site)?)))
+    fn occupants(&self, rows: Range<u32>) -> impl Iterator<Item = (u32, Occupant<'_>)> {
+        self.grid.occupied(rows).filter_map(|(cell, site)| Some((cell, self.occupant(site)?)))
     }
 
     fn genomes(&self) -> impl Iterator<Item = &Genome> {

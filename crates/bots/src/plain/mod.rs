@@ -4,6 +4,8 @@
 
 mod foresight;
 
+use std::ops::Range;
+
 use anyhow::{Context, Result};
 
 use crate::bot::{Bot, Occupant, Past, Vitals};
@@ -157,8 +159,9 @@ impl Engine for Plain {
         self.cells[cell as usize].content = Content::Empty;
     }
 
-    fn occupants(&self) -> impl Iterator<Item = (u32, Occupant<'_>)> {
-        (0..self.size.area()).filter_map(|cell| Some((cell, self.get(cell)?)))
+    fn occupants(&self, rows: Range<u32>) -> impl Iterator<Item = (u32, Occupant<'_>)> {
+        (self.size.cell(0, rows.start)..self.size.cell(0, rows.end))
+            .filter_map(|cell| Some((cell, self.get(cell)?)))
     }
 
     fn genomes(&self) -> impl Iterator<Item = &Genome> {

@@ -23,8 +23,8 @@ use editor::Editor;
 
 /// Steps a second.
 const SPEED: f64 = 12.0;
-/// Steps are played in batches, which double while they take less than this. The cap keeps
-/// HashLife from running away to generations that nobody asked for.
+/// Steps are played in batches, which double while they take less than this, or than a few single
+/// steps. The cap keeps HashLife from running away to generations that nobody asked for.
 const BATCH_TIME: Duration = GLANCE.saturating_mul(8);
 const MAX_BATCH: u64 = 1024;
 /// A step that takes longer than this shows its progress.
@@ -39,6 +39,7 @@ pub(crate) struct LifeSession {
     editor: Editor,
     power: u16,
     batch: u64,
+    single_step: Duration,
     journey: Option<Journey>,
     /// Whether the last thing done to it was playing, so that more of it needs no new undo.
     is_running: bool,
@@ -70,6 +71,7 @@ impl LifeSession {
             editor: Editor::new(universe)?,
             power: 0,
             batch: 1,
+            single_step: Duration::ZERO,
             journey: None,
             is_running: false,
             shows_laws: false,
@@ -149,7 +151,10 @@ impl Session for LifeSession {
             self.journey = Some(journey);
             return Ok(Played::default());
         }
-        let is_quick = journey.started.elapsed() < BATCH_TIME;
+        if journey.steps == 1 {
+            self.single_step = journey.started.elapsed();
+        }
+        let is_quick = journey.started.elapsed() < BATCH_TIME.max(3 * self.single_step);
         self.batch =
             if is_quick { 2 * journey.steps } else { journey.steps * 3 / 4 }.clamp(1, MAX_BATCH);
         Ok(Played { steps: journey.steps, news: None })
