@@ -99,7 +99,10 @@ impl Subject {
             _ if is_typed => Genome::assemble(&name, rules)?,
             _ => Genome::read(open_input(&self.genome)?, rules).context(name.into_owned())?,
         };
-        let cell = self.cell(&home)?.unwrap_or(size.cell(size.width() / 2, size.height() / 8));
+        let mut cells =
+            (size.cell(size.width() / 2, size.height() / 8)..size.area()).chain(0..size.area());
+        let open = cells.find(|&cell| !home.ground().has_wall(size.place(cell)));
+        let cell = self.cell(&home)?.or(open).context("the world is all wall")?;
         let bot = Occupant::Bot(Bot::founder(energy, 0, 0), &genome);
         Ok((World::staged(home.settings(), home.first_seed(), home.tick(), [(cell, bot)])?, cell))
     }
@@ -125,9 +128,21 @@ fn trace(mut world: World, mut follower: Follower, ticks: u64, out: &mut dyn Wri
         let ((x, y), tick) = (world.size().place(follower.cell), grouped(world.tick() + 1));
         let Vitals { energy, minerals, .. } = follower.bot.vitals;
         writeln!(out, "Tick {tick}: at {x},{y} with energy {energy} and minerals {minerals}")?;
+        if let Some(interrupt) = turn.interrupt {
+            writeln!(out, "  Interrupt: {}", interrupt.name())?;
+        }
+        let mut mind = follower.bot.mind;
         for step in &turn.steps {
             let what = step.describe(&follower.genome, world.habitat().rules());
-            writeln!(out, "  {:2}: {what:40} -> {}", step.at, step.after.pointer)?;
+            write!(out, "  {:2}: {what:40} -> {}", step.at, step.after.pointer)?;
+            let before = std::mem::replace(&mut mind, step.mind);
+            if before.registers != mind.registers {
+                write!(out, "  registers {:?}", mind.registers)?;
+            }
+            if before.stack() != mind.stack() {
+                write!(out, "  stack {:?}", mind.stack())?;
+            }
+            writeln!(out)?;
         }
         if let Some((x, y)) = turn.child.map(|child| world.size().place(child)) {
             writeln!(out, "  It buds a child at {x},{y}.")?;

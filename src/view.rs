@@ -66,10 +66,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             viewer.run(&stop);
             saved = save(&mut viewer);
         }
-        let advice = saved.as_ref().map_or("The world was not saved.".to_owned(), |path| {
-            let path = path.to_string_lossy();
-            let path = shell_escape::escape(path);
-            format!("The world is saved. Resume it with:\n  pondlife view {path}")
+        let advice = saved.as_ref().map_or("The world was not saved.".to_owned(), |paths| {
+            let leads = ["The world is saved. Resume it with:", "Or from the latest tick that it reached:"];
+            let command = |(lead, path): (_, &PathBuf)| {
+                format!("{lead}\n  pondlife view {}", shell_escape::escape(path.to_string_lossy()))
+            };
+            leads.into_iter().zip(paths).map(command).collect::<Vec<_>>().join("\n")
         });
         terminal::note(format_args!("\n{advice}"));
         viewer.close(&advice);
@@ -94,7 +96,7 @@ fn exhibit(name: &Path, start: &Start) -> Result<Exhibit> {
     Ok(exhibit)
 }
 
-fn save(viewer: &mut Viewer) -> Result<PathBuf> {
+fn save(viewer: &mut Viewer) -> Result<Vec<PathBuf>> {
     let folder = dirs::data_dir().context("there is no data folder to save the world in")?;
     viewer.save_in(&folder.join("pondlife"))
 }

@@ -77,7 +77,7 @@ fn long_run() -> Result<()> {
     Ok(())
 }
 
-fn resident() -> Result<u64> {
+pub fn resident() -> Result<u64> {
     Ok(memory_stats::memory_stats().context("this system does not report memory")?.physical_mem
         as u64)
 }

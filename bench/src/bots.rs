@@ -12,7 +12,9 @@ const REPEATS: usize = 3;
 
 /// A world to time, and for how many ticks.
 #[derive(Clone, Copy)]
-enum Case {
+pub enum Case<'a> {
+    /// A label, and a save.
+    Saved(&'a str, &'a [u8]),
     Evolved(&'static str, u64),
     Tiled,
 }
@@ -60,9 +62,10 @@ pub fn run() -> Result<()> {
 }
 
 /// Prints a row, and returns the ratio to the plain twin and the gain from a second thread.
-fn compare(case: Case) -> Result<(f64, Option<f64>)> {
+pub fn compare(case: Case) -> Result<(f64, Option<f64>)> {
     let (label, is_parallel) = match case {
         Case::Evolved(name, seed) => (format!("{name}, seed {seed}"), name == "pond"),
+        Case::Saved(label, _) => (label.to_owned(), true),
         Case::Tiled => ("tiled, 3072 × 1536".to_owned(), true),
     };
     let (plain, fast) = (time::<Plain>(case, 1)?, time::<Fast>(case, 1)?);
@@ -87,6 +90,7 @@ fn compare(case: Case) -> Result<(f64, Option<f64>)> {
 fn time<E: Engine + Send>(case: Case, threads: usize) -> Result<Timing> {
     let (mut world, ticks): (World<E>, _) = match case {
         Case::Evolved(name, seed) => (evolved::world(name, seed)?, 200),
+        Case::Saved(_, save) => (World::load(std::io::Cursor::new(save))?, 208),
         Case::Tiled => (evolved::tiled(Size::new(3072, 1536)?)?, 10),
     };
     let bots = world.population();

@@ -5,6 +5,7 @@ mod bots;
 mod conformance;
 mod evolved;
 mod life;
+mod meadow;
 mod peers;
 
 use std::path::PathBuf;
@@ -20,6 +21,8 @@ enum Command {
     Bots,
     /// Check evolution over many seeds, memory, and a million ticks
     Accept,
+    /// Check what evolves in the meadow and what it uses, then its speed and memory
+    Meadow,
     /// Save an evolved 4096 × 2048 pond, which `page.js` pans over
     Tile {
         /// The .pond file to write
@@ -46,6 +49,7 @@ fn main() -> Result<()> {
             let world: World = evolved::tiled(Size::new(4096, 2048)?)?;
             Output::new(&out)?.write(|file| world.save(file))
         }
+        Command::Meadow => meadow::run(),
         Command::Accept => accept::run(),
         Command::Life(arguments) => life::run(&arguments),
         Command::LifeCollection { folder } => life::collection(&folder),

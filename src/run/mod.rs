@@ -64,7 +64,7 @@ pub struct Arguments {
     /// Write an animation; MP4 needs ffmpeg on PATH
     #[arg(long, value_name = "F.gif|F.mp4", value_parser = file_ending(&["gif", "mp4"]), help_heading = "Outputs")]
     video: Option<PathBuf>,
-    /// What a bot's colour shows: diet, energy, minerals, age or family
+    /// What a bot's colour shows: diet, energy, minerals, age, family or mind
     #[arg(
         long,
         alias = "colour",

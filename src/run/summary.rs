@@ -25,6 +25,7 @@ impl Summary {
             "height": world.size().height(),
             "population": counts.population,
             "organic": counts.organic,
+            "grass": counts.grass,
             "deep": counts.deep,
             "diet": Map::from_iter(diet),
             "genomes": counts.genomes,
@@ -61,6 +62,10 @@ impl Summary {
             );
         }
         add("organic matter", grouped(counts.organic));
+        if counts.grass > 0 {
+            let share = 100.0 * counts.grass as f64 / f64::from(size.area());
+            add("grass", format!("{} cells, {share:.1}% of the world", grouped(counts.grass)));
+        }
         if self.bot_turns > 0 {
             let (turns, seconds) = (grouped(self.bot_turns), self.stepping.as_secs_f64());
             let rate = self.bot_turns as f64 / seconds / 1e6;

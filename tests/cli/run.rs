@@ -105,7 +105,20 @@ fn a_shown_world_runs_the_same_however_an_editor_saves_it() {
         .lines()
         .map(|line| line.split(' ').next().unwrap().to_owned())
         .collect();
-    assert_eq!(names, ["pond", "classic", "sunlit", "primordial", "sunspots"]);
+    assert_eq!(
+        names,
+        [
+            "pond",
+            "classic",
+            "sunlit",
+            "primordial",
+            "sunspots",
+            "meadow",
+            "islands",
+            "seasons",
+            "kelp"
+        ]
+    );
     let hash =
         |world: &str| desk.json(&format!("run {world} --seed 1 --ticks 300"))["state_hash"].take();
     let windows = format!("\u{feff}{}", desk.ok("world show classic").replace('\n', "\r\n"));

@@ -170,7 +170,7 @@ inPage("a genome is copied, pasted, edited and released", STAGED, async (lab, pa
   assert.equal(text, lab.run("genome", "show", "staged.toml"));
 
   await lab.paste(text.replace("right", "sideways"));
-  await lab.shows("#source-error", /Line 2: this command aims ahead/);
+  await lab.shows("#source-error", /Line 2: this direction is one of ahead/);
   assert(await page.isDisabled("#release"));
   await page.fill("#source", text.replace("right", "left"));
   await lab.shows("#genes input:nth-child(5)", 6);

@@ -3,14 +3,15 @@
 use bytemuck::Zeroable;
 
 use crate::diet::{Diet, Food, Streak};
-use crate::genome::{GENES, Genome};
+use crate::genome::Genes;
+use crate::mind::Mind;
 use crate::settings::MAX_AMOUNT;
 
 /// What a cell that is not empty holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Occupant<'a> {
     /// A living bot.
-    Bot(Bot, &'a Genome),
+    Bot(Bot, &'a Genes),
     /// Organic matter on its way down.
     Sinking,
     /// Organic matter that has met an obstacle, and stays for good.
@@ -23,6 +24,8 @@ pub struct Bot {
     /// What every turn uses.
     pub vitals: Vitals,
     pub(crate) past: Past,
+    /// What only worlds beyond the pond use.
+    pub mind: Mind,
 }
 
 /// The part of a bot that every turn uses.
@@ -51,7 +54,7 @@ pub(crate) struct Past {
 
 impl<'a> Occupant<'a> {
     /// The genome, if this is a bot.
-    pub fn genome(self) -> Option<&'a Genome> {
+    pub fn genome(self) -> Option<&'a Genes> {
         if let Self::Bot(_, genome) = self { Some(genome) } else { None }
     }
 }
@@ -60,7 +63,7 @@ impl Bot {
     /// A green bot with its pointer at 0, born at tick 0.
     pub fn founder(energy: i16, minerals: i16, facing: u8) -> Self {
         let vitals = Vitals { energy, minerals, pointer: 0, facing, streak: Streak::zeroed() };
-        Self { vitals, past: Past { diet: Diet::FOUNDER, born: 0 } }
+        Self { vitals, past: Past { diet: Diet::FOUNDER, born: 0 }, mind: Mind::zeroed() }
     }
 
     /// Red, green and blue: inherited, and shifted by each meal.
@@ -86,20 +89,27 @@ impl Bot {
         self.past.diet.after(self.vitals.streak)
     }
 
+    /// The bytes of its mind, unless they are all zero.
+    #[inline]
+    pub(crate) fn mind_bytes(&self) -> Option<&[u8]> {
+        (self.mind != Mind::zeroed()).then(|| bytemuck::bytes_of(&self.mind))
+    }
+
     /// Whether a run could have produced this state.
-    pub(crate) fn is_valid(self) -> bool {
+    pub(crate) fn is_valid(self, length: usize) -> bool {
         let Vitals { energy, minerals, pointer, facing, streak } = self.vitals;
         (1..=MAX_AMOUNT).contains(&energy)
             && (0..=MAX_AMOUNT).contains(&minerals)
-            && usize::from(pointer) < GENES
+            && usize::from(pointer) < length
+            && self.mind.is_valid(length)
             && facing < 8
             && self.past.diet.is_valid_with(streak)
     }
 
-    /// The state as it is hashed and saved, the same on every processor.
+    /// All but the mind as it is hashed and saved, the same on every processor.
     #[inline]
     pub(crate) fn to_bytes(self) -> [u8; 23] {
-        let (Self { vitals, past }, mut bytes) = (self, [0; 23]);
+        let (Self { vitals, past, .. }, mut bytes) = (self, [0; 23]);
         bytes[..2].copy_from_slice(&vitals.energy.to_le_bytes());
         bytes[2..4].copy_from_slice(&vitals.minerals.to_le_bytes());
         bytes[4..6].copy_from_slice(&[vitals.pointer, vitals.facing]);
@@ -118,6 +128,10 @@ impl Bot {
         let streak = Streak(u16::from_le_bytes([s0, s1]));
         let diet = Diet { colour: [red, green, blue], tallies: u64::from_le_bytes(tallies) };
         let past = Past { diet, born: u32::from_le_bytes([b0, b1, b2, b3]) };
-        Self { vitals: Vitals { energy, minerals, pointer, facing, streak }, past }
+        Self {
+            vitals: Vitals { energy, minerals, pointer, facing, streak },
+            past,
+            mind: Mind::zeroed(),
+        }
     }
 }

@@ -24,6 +24,13 @@ pub(crate) enum Purpose {
     FounderPlace,
     Again,
     PlacedFacing,
+    Growth,
+    Sowing,
+    Rot,
+    Whim,
+    Tampering,
+    Escape,
+    IsLinked,
 }
 
 impl Dice {

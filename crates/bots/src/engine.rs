@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use crate::bot::Occupant;
 use crate::dice::Dice;
-use crate::genome::Genome;
+use crate::genome::Genes;
+use crate::ground::Ground;
 use crate::habitat::Habitat;
 
 /// Stores the cells and plays ticks. All engines give the same history.
@@ -28,11 +29,17 @@ pub trait Engine: Sized + Sync {
     /// Empties a cell. The ring stays as it is.
     fn clear(&mut self, cell: u32);
 
+    /// Notes that a wall now stands in an empty cell, until that is cleared.
+    fn build_wall(&mut self, cell: u32);
+
+    /// The cells of resting matter, in order.
+    fn resting(&self) -> impl Iterator<Item = u32>;
+
     /// The occupied cells of some rows, in order.
     fn occupants(&self, rows: Range<u32>) -> impl Iterator<Item = (u32, Occupant<'_>)>;
 
     /// Each living genome, at least once.
-    fn genomes(&self) -> impl Iterator<Item = &Genome>;
+    fn genomes(&self) -> impl Iterator<Item = &Genes>;
 
     /// The number of living bots.
     fn population(&self) -> u64;
@@ -44,5 +51,8 @@ pub trait Engine: Sized + Sync {
     fn set_ring(&mut self, ring: Vec<u32>);
 
     /// Gives everything one turn, and returns how many of the turns were bots'.
-    fn tick(&mut self, habitat: &Habitat, dice: Dice) -> u64;
+    fn tick(&mut self, habitat: &Habitat, ground: &Ground, dice: Dice) -> u64;
+
+    /// Lets grass spread, with a chance in units of 2^-16.
+    fn grow(ground: &mut Ground, chance: u32, dice: Dice);
 }

@@ -2,10 +2,14 @@
 
 use std::fmt;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use bytemuck::Zeroable;
 use pondlife_io::grouped;
 
 use crate::settings::{Fraction, Rules};
+
+/// The light at noon in midsummer.
+pub(crate) const DAYLIGHT: u32 = 256;
 
 /// A world's size and current rules, with what follows from them.
 #[derive(Clone, Debug)]
@@ -13,6 +17,10 @@ pub struct Habitat {
     pub(crate) size: Size,
     pub(crate) rules: Rules,
     pub(crate) strata: Vec<Stratum>,
+    /// For the coming tick, out of [`DAYLIGHT`].
+    pub(crate) light: u32,
+    /// Whether its rules are, or ever were, beyond the pond's.
+    pub(crate) is_rich: bool,
 }
 
 /// What one row yields in a turn.
@@ -37,6 +45,35 @@ pub struct Direction(u8);
 
 impl Habitat {
     pub(crate) fn new(size: Size, rules: Rules) -> Self {
+        let mut habitat = Self { size, rules, strata: Vec::new(), light: DAYLIGHT, is_rich: false };
+        habitat.follow_rules();
+        habitat
+    }
+
+    /// Sets the light to that after `tick` ticks. A run starts at noon in midsummer.
+    pub(crate) fn turn_to(&mut self, tick: u64) {
+        let phase = |length: u32, darkness: Fraction| {
+            let (Some(elapsed), full) = (tick.checked_rem(length.into()), u64::from(DAYLIGHT))
+            else {
+                return DAYLIGHT;
+            };
+            // A smoothed triangle, which is close to a cosine.
+            let away = 2 * full * elapsed.min(u64::from(length) - elapsed) / u64::from(length);
+            DAYLIGHT
+                - darkness.of((away * away * (3 * full - 2 * away) / (full * full)) as i16) as u32
+        };
+        let Rules { day_length, day_darkness, seasons_length, seasons_darkness, .. } = self.rules;
+        let light =
+            phase(day_length, day_darkness) * phase(seasons_length, seasons_darkness) / DAYLIGHT;
+        if std::mem::replace(&mut self.light, light) != light {
+            self.follow_rules();
+        }
+    }
+
+    /// Works out again what follows from the rules and the light.
+    pub(crate) fn follow_rules(&mut self) {
+        let (size, rules) = (self.size, &self.rules);
+        self.is_rich |= rules.is_rich();
         // Depths are in millionths of a row, so that shares such as 0.5 are exact.
         let depth = |share: Fraction| share.millionths() * i64::from(size.height);
         let (dark, seam) = (depth(rules.sun_reach), depth(rules.minerals_start));
@@ -46,12 +83,18 @@ impl Habitat {
         let stratum = |row: u32| {
             let y = 1_000_000 * i64::from(row);
             let sun = if y < dark { strength - strength * y / dark } else { 0 };
+            let sun = (2 * sun * i64::from(self.light) / i64::from(DAYLIGHT) + 1) / 2;
             let has_minerals = y >= seam && richness > 0;
             let minerals =
                 if has_minerals { 1 + richness * (y - seam) / (bottom - seam) } else { 0 };
             Stratum { sun: sun as u16, minerals: minerals as i16 }
         };
-        Self { size, strata: (0..size.height).map(stratum).collect(), rules }
+        self.strata = (0..size.height).map(stratum).collect();
+    }
+
+    /// The share of the full sun, and of the grass's growth, that the day and the season allow.
+    pub fn light(&self) -> f64 {
+        f64::from(self.light) / f64::from(DAYLIGHT)
     }
 
     /// The world's size.
@@ -130,16 +173,29 @@ impl Size {
         (cell % self.width, cell / self.width)
     }
 
-    /// The place next to `(x, y)`, or `None` for a wall.
+    /// The place next to `(x, y)`, or `None` beyond the top or the bottom unless the world `wraps`.
     #[inline(always)]
-    pub fn neighbour(self, (x, y): (u32, u32), direction: Direction) -> Option<(u32, u32)> {
+    pub fn neighbour(
+        self,
+        (x, y): (u32, u32),
+        direction: Direction,
+        wraps: bool,
+    ) -> Option<(u32, u32)> {
         let (dx, dy) = direction.offset();
-        let x = match x.checked_add_signed(dx) {
-            None => self.width - 1,
-            Some(x) if x == self.width => 0,
-            Some(x) => x,
+        let round = |line: u32, step: i32, side: u32| match line.checked_add_signed(step) {
+            None => side - 1,
+            Some(line) if line == side => 0,
+            Some(line) => line,
         };
-        Some((x, y.checked_add_signed(dy).filter(|&y| y < self.height)?))
+        let row = if wraps { Some(round(y, dy, self.height)) } else { y.checked_add_signed(dy) };
+        Some((round(x, dx, self.width), row.filter(|&row| row < self.height)?))
+    }
+
+    /// An array of zeros for a world of this size. The system lends no memory until it is written.
+    pub(crate) fn zeroed<T: Zeroable>(self, length: usize) -> Result<Box<[T]>> {
+        let too_big =
+            || format!("there is too little memory for a {self} world; choose a smaller one");
+        bytemuck::allocation::try_zeroed_slice_box(length).ok().with_context(too_big)
     }
 }
 
@@ -169,6 +225,18 @@ impl Direction {
     #[inline(always)]
     pub fn number(self) -> u8 {
         self.0 % 8
+    }
+
+    /// The way back.
+    #[inline(always)]
+    pub fn opposite(self) -> Self {
+        Self::new(self.0 + 4)
+    }
+
+    /// Its place in a set of directions.
+    #[inline(always)]
+    pub fn bit(self) -> u8 {
+        1 << self.number()
     }
 
     /// The step right and the step down.

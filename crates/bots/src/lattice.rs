@@ -7,7 +7,7 @@ use std::iter::StepBy;
 use std::ops::Range;
 
 use crate::dice::{Dice, Purpose};
-use crate::habitat::Size;
+use crate::habitat::{Habitat, Size};
 
 /// The most classes that a side has.
 pub(crate) const MAX_CLASSES: usize = 5;
@@ -22,8 +22,8 @@ pub(crate) struct Side {
 }
 
 impl Side {
-    pub(crate) fn rows(size: Size) -> Self {
-        Self::new(size.height(), false, Purpose::RowOrder)
+    pub(crate) fn rows(habitat: &Habitat) -> Self {
+        Self::new(habitat.size.height(), habitat.rules.wraps, Purpose::RowOrder)
     }
 
     pub(crate) fn columns(size: Size) -> Self {

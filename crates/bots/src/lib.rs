@@ -22,8 +22,10 @@ mod diet;
 mod engine;
 mod fast;
 mod genome;
+mod ground;
 mod habitat;
 mod lattice;
+mod mind;
 mod plain;
 mod save;
 mod settings;
@@ -33,12 +35,14 @@ mod turn;
 mod world;
 
 pub use bot::{Bot, Occupant, Vitals};
-pub use commands::{Command, Origin, Parameters};
+pub use commands::Command;
 pub use diet::Food;
 pub use engine::Engine;
 pub use fast::Fast;
-pub use genome::{GENES, Genome};
+pub use genome::{GENES, Genes, Genome, LENGTHS, MAX_GENES};
+pub use ground::{Ground, Place};
 pub use habitat::{Direction, Habitat, Size, Stratum};
+pub use mind::{Interrupt, Mind};
 pub use plain::{Plain, Step, Turn};
 pub use save::Keyframe;
 pub use settings::{

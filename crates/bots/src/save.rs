@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::bot::{Bot, Occupant};
 use crate::engine::Engine;
-use crate::genome::{GENES, Genome};
+use crate::genome::{Genome, MAX_GENES};
 use crate::settings::{Event, Order, Settings};
 use crate::world::{History, World};
 
@@ -23,12 +23,18 @@ const CHECKSUM_BYTES: u64 = 8;
 /// The limit on the settings, and on the log of interventions.
 const MAX_TEXT_BYTES: u32 = 64 << 20;
 
+const INCOMPLETE: &str = "the save's contents are incomplete";
+
 /// What starts each record of the cells.
 const END: u8 = 0;
 const SINKING: u8 = 1;
 const RESTING: u8 = 2;
 const BOT_WITH_NEW_GENOME: u8 = 3;
 const BOT_WITH_KNOWN_GENOME: u8 = 4;
+/// Comes before the record of a bot whose mind is not all zeros.
+const MIND: u8 = 5;
+/// Comes before all cells, unless the ground is bare.
+const GROUND: u8 = 6;
 
 /// The cells of a world at one tick, compressed, for that world to go back to.
 pub struct Keyframe {
@@ -60,7 +66,13 @@ impl<E: Engine> World<E> {
     /// This run as it was at one of its own keyframes, or with none at tick 0. The keyframe must be
     /// newer than every intervention at or before its tick.
     pub fn rewound(&self, keyframe: Option<&Keyframe>) -> Result<Self> {
-        let history = self.history.clone();
+        self.rewound_without(keyframe, u64::MAX)
+    }
+
+    /// Likewise, but without the interventions from a later `tick` on.
+    pub fn rewound_without(&self, keyframe: Option<&Keyframe>, tick: u64) -> Result<Self> {
+        let mut history = self.history.clone();
+        history.interventions.retain(|event| event.tick < tick);
         let Some(Keyframe { tick, cells }) = keyframe else { return Self::begin(history) };
         let cells = &mut BufReader::with_capacity(1 << 16, zstd::Decoder::with_buffer(&cells[..])?);
         Self::empty_at(history, *tick)?.read_cells(cells)
@@ -120,7 +132,17 @@ impl<E: Engine> World<E> {
 
     fn write_cells(&self, body: &mut impl Write) -> Result<()> {
         let (mut numbers, mut next_cell) = (HashMap::new(), 0);
+        if let Some(ground) = self.ground.to_bytes() {
+            body.write_all(&[GROUND])?;
+            body.write_all(&ground)?;
+        }
         for (cell, occupant) in self.occupants() {
+            if let Occupant::Bot(bot, _) = occupant
+                && let Some(mind) = bot.mind_bytes()
+            {
+                body.write_all(&[MIND])?;
+                body.write_all(mind)?;
+            }
             let gap = (cell - std::mem::replace(&mut next_cell, cell + 1)).to_le_bytes();
             let mut record = |kind: u8, parts: &[&[u8]]| {
                 [&[kind], &gap[..]].iter().chain(parts).try_for_each(|part| body.write_all(part))
@@ -155,24 +177,37 @@ impl<E: Engine> World<E> {
     fn read_cells(mut self, body: &mut impl Read) -> Result<Self> {
         // A genome is found again through the first cell that had it.
         let (mut first_cells, mut next_cell, mut actors) = (Vec::new(), 0u32, 0);
+        let (length, mut mind) = (self.habitat().rules.length(), None);
         while let [kind @ 1..=u8::MAX] = bytes(body)? {
+            if kind == MIND && mind.is_none() {
+                mind = Some(bytemuck::cast(bytes::<16>(body)?));
+                continue;
+            } else if kind == GROUND && next_cell == 0 && self.ground.is_blank() {
+                let mut ground = self.size().zeroed(self.ground.byte_count())?;
+                body.read_exact(&mut ground).context(INCOMPLETE)?;
+                self.ground.restore(&ground);
+                self.build_walls();
+                continue;
+            }
+            let mind = mind.take().unwrap_or(bytemuck::Zeroable::zeroed());
             let cell = next_cell.saturating_add(word(body)?);
             let genome;
             let occupant = match kind {
                 SINKING => Occupant::Sinking,
                 RESTING => Occupant::Resting,
                 BOT_WITH_NEW_GENOME => {
-                    let bot = Bot::from_bytes(bytes(body)?);
-                    genome =
-                        Genome::new(&bytes::<GENES>(body)?, 0).context("a genome is invalid")?;
+                    let bot = Bot { mind, ..Bot::from_bytes(bytes(body)?) };
+                    let genes = &mut [0; MAX_GENES][..length];
+                    body.read_exact(genes).context(INCOMPLETE)?;
+                    genome = Genome::of_length(length, genes, 0).context("a genome is invalid")?;
                     first_cells.push(cell);
                     Occupant::Bot(bot, &genome)
                 }
                 BOT_WITH_KNOWN_GENOME => {
-                    let bot = Bot::from_bytes(bytes(body)?);
+                    let bot = Bot { mind, ..Bot::from_bytes(bytes(body)?) };
                     let first = first_cells.get(word(body)? as usize).and_then(|&c| self.get(c));
                     let Some(Occupant::Bot(_, known)) = first else { bail!("a genome is missing") };
-                    genome = *known;
+                    genome = known.to_genome();
                     Occupant::Bot(bot, &genome)
                 }
                 _ => bail!("the save has a cell of unknown kind {kind}"),
@@ -199,7 +234,7 @@ impl<E: Engine> World<E> {
 #[inline]
 fn bytes<const N: usize>(reader: &mut impl Read) -> Result<[u8; N]> {
     let mut bytes = [0; N];
-    reader.read_exact(&mut bytes).context("the save's contents are incomplete")?;
+    reader.read_exact(&mut bytes).context(INCOMPLETE)?;
     Ok(bytes)
 }
 

@@ -4,11 +4,15 @@
 //! [`close`]. It sees the world only through a [`Window`], which is why distant turns are
 //! independent.
 
+use bytemuck::Zeroable;
+
 use crate::bot::{Bot, Past, Vitals};
 use crate::dice::{Dice, Purpose};
 use crate::diet::{Food, Streak};
-use crate::genome::Genome;
+use crate::genome::Genes;
+use crate::ground::{Ground, Place};
 use crate::habitat::{Direction, Habitat, Stratum};
+use crate::mind::{Interrupt, Mind};
 use crate::settings::Rules;
 
 /// The 3 × 3 cells around where a turn starts.
@@ -16,7 +20,14 @@ use crate::settings::Rules;
 /// Every birth passes through [`Self::spawn`], and every death through [`Self::consume`] or
 /// [`Self::die`]. Nothing looks around after [`Self::travel`].
 pub(crate) trait Window<'h> {
+    /// Whether the world has anything beyond the pond's rules. Engines are compiled both ways, so
+    /// that the pond pays nothing for the rest. Only a rich window has minds.
+    const IS_RICH: bool;
+
     fn habitat(&self) -> &'h Habitat;
+    fn ground(&self) -> &'h Ground;
+    /// Where on that ground the middle cell is.
+    fn place(&self) -> Place;
     fn dice(&self) -> Dice;
     /// The number of the middle cell.
     fn cell(&self) -> u32;
@@ -31,21 +42,28 @@ pub(crate) trait Window<'h> {
     /// The bot whose turn it is, wherever it has moved. Its pointer and facing may be stale.
     fn me(&mut self) -> &mut Vitals;
     fn past(&mut self) -> &mut Past;
-    fn genome(&self) -> &Genome;
+    fn mind(&mut self) -> &mut Mind;
+    fn genome(&self) -> &Genes;
     /// What is in the direction that the running command aims at.
     fn see(&self, direction: Direction) -> Sight;
     /// Whether a neighbouring cell is empty.
     fn is_empty(&self, direction: Direction) -> bool;
+    /// Whether it holds a bot.
+    fn has_bot(&self, direction: Direction) -> bool;
     /// The bot that was seen there.
     fn neighbour(&mut self, direction: Direction) -> &mut Vitals;
     fn neighbours_past(&mut self, direction: Direction) -> &mut Past;
+    fn neighbours_mind(&mut self, direction: Direction) -> &mut Mind;
+    fn neighbours_genome(&self, direction: Direction) -> &Genes;
 
     /// Moves the bot or the sinking matter to an empty cell.
     fn travel(&mut self, direction: Direction);
     /// Removes the bot or organic matter that was seen there.
     fn consume(&mut self, direction: Direction);
     /// Puts a child in an empty cell, with the parent's genome unless it is a `mutant`.
-    fn spawn(&mut self, direction: Direction, child: Bot, mutant: Option<Genome>);
+    fn spawn(&mut self, direction: Direction, child: Bot, mutant: Option<&Genes>);
+    /// Gives a neighbour, or else the bot, another genome. It must live to the end of this turn.
+    fn rewrite(&mut self, direction: Option<Direction>, genome: &Genes);
     /// Turns the bot into sinking matter.
     fn die(&mut self);
     /// Turns the sinking matter into resting matter.
@@ -62,6 +80,10 @@ pub(crate) trait Window<'h> {
         self.me().energy = 0;
     }
 
+    /// Hears that the turn starts with an interrupt.
+    #[inline(always)]
+    fn note_interrupt(&mut self, _: Interrupt) {}
+
     /// Changes the energy by `gain`, up to the cap. Diet and colour note a gain but not a loss.
     #[inline(always)]
     fn feed(&mut self, food: Food, gain: i32) {
@@ -71,6 +93,12 @@ pub(crate) trait Window<'h> {
         if let Some(ended) = me.streak.extend(food, gain.max(0) as u32) {
             self.past().diet = self.past().diet.after(ended);
         }
+    }
+
+    /// The genome cell that is `offset` after the pointer.
+    #[inline(always)]
+    fn address(&self, offset: u8) -> u8 {
+        self.genome().round(usize::from(self.pointer()) + usize::from(offset))
     }
 
     /// The number `offset` cells after the pointer.
@@ -96,6 +124,8 @@ pub(crate) enum Sight {
 pub enum Death {
     /// Its energy ran out.
     Starved,
+    /// It reached `age.max`.
+    Aged,
     /// It budded with no empty cell beside it.
     Crowded,
     /// It budded with too little energy.
@@ -115,6 +145,7 @@ impl Death {
     pub fn story(self) -> &'static str {
         match self {
             Self::Starved => "ran out of energy and starved",
+            Self::Aged => "died of old age",
             Self::Crowded => "had no room for a child, and died budding",
             Self::Spent => "had too little energy for a child, and died budding",
             Self::Repelled => "attacked a bot armoured with minerals, and died of the effort",
@@ -136,24 +167,86 @@ impl Sight {
 
 /// Starts a bot's turn, and says whether it gets to run commands.
 #[inline(always)]
-pub(crate) fn open<'h>(window: &mut impl Window<'h>) -> bool {
+pub(crate) fn open<'h, W: Window<'h>>(window: &mut W) -> bool {
     let (rules, stratum) = (window.rules(), window.stratum());
     let runs_commands = is_ordinary(window);
-    let me = window.me();
-    if me.energy >= rules.energy_max {
-        bud(window);
+    if is_aged(window) {
+        window.doom(Death::Aged);
+    } else if window.me().energy >= rules.energy_max {
+        bud(window, false);
     } else {
+        let me = window.me();
         me.energy -= rules.energy_upkeep;
         me.minerals = (me.minerals + stratum.minerals).min(rules.minerals_max);
+    }
+    if W::IS_RICH && runs_commands {
+        feed_links(window);
+        heed_interrupts(window);
     }
     runs_commands
 }
 
-/// Whether the bot is neither so full that it must bud, nor about to starve.
+/// Whether the bot is not so full that it must bud, nor about to starve or to die of age.
 #[inline(always)]
 pub(crate) fn is_ordinary<'h>(window: &mut impl Window<'h>) -> bool {
     let (rules, energy) = (window.rules(), window.me().energy);
-    rules.energy_upkeep < energy && energy < rules.energy_max
+    rules.energy_upkeep < energy && energy < rules.energy_max && !is_aged(window)
+}
+
+#[inline(always)]
+pub(crate) fn age<'h>(window: &mut impl Window<'h>) -> u32 {
+    (window.dice().tick() as u32).wrapping_sub(window.past().born)
+}
+
+#[inline(always)]
+fn is_aged<'h, W: Window<'h>>(window: &mut W) -> bool {
+    W::IS_RICH && window.rules().age_max > 0 && age(window) >= window.rules().age_max
+}
+
+/// A bit for each direction in which both ends have a link.
+#[inline(always)]
+pub(crate) fn links<'h, W: Window<'h>>(window: &mut W) -> u8 {
+    let own = if W::IS_RICH { window.mind().links } else { 0 };
+    if own == 0 {
+        return 0;
+    }
+    let is_whole = |way: &Direction| {
+        own & way.bit() != 0
+            && window.has_bot(*way)
+            && window.neighbours_mind(*way).links & way.opposite().bit() != 0
+    };
+    Direction::clockwise_from(0).filter(is_whole).map(Direction::bit).sum()
+}
+
+/// Energy flows to each linked bot that has less.
+#[inline(always)]
+fn feed_links<'h>(window: &mut impl Window<'h>) {
+    let (links, portion) = (links(window), window.rules().links_share);
+    if links == 0 {
+        return;
+    }
+    for way in Direction::clockwise_from(0).filter(|way| links & way.bit() != 0) {
+        let gift = portion.of((window.me().energy - window.neighbour(way).energy).max(0));
+        window.me().energy -= gift;
+        window.neighbour(way).energy += gift;
+        let past = window.neighbours_past(way);
+        past.diet = past.diet.fed(Food::Shared, gift as u32);
+    }
+}
+
+/// An interrupt is a call to its handler from wherever the bot was.
+#[inline(always)]
+fn heed_interrupts<'h>(window: &mut impl Window<'h>) {
+    let rules = window.rules();
+    if !window.mind().is_listening() || !rules.mind_interrupts {
+        return;
+    }
+    let (is_low, pointer) = (window.me().energy < rules.mind_low_energy, window.pointer());
+    if let Some((interrupt, handler)) = window.mind().take_interrupt(is_low) {
+        window.mind().push(pointer, rules.mind_stack);
+        window.point(handler);
+        window.note_interrupt(interrupt);
+    }
 }
 
 /// Ends a bot's turn.
@@ -167,12 +260,13 @@ pub(crate) fn close<'h>(window: &mut impl Window<'h>) {
 /// The whole turn of a piece of sinking matter.
 #[inline(always)]
 pub(crate) fn sink<'h>(window: &mut impl Window<'h>) {
-    if window.is_empty(Direction::DOWN) { window.travel(Direction::DOWN) } else { window.rest() }
+    let falls = window.rules().organic_sinks && window.is_empty(Direction::DOWN);
+    if falls { window.travel(Direction::DOWN) } else { window.rest() }
 }
 
 /// Splits off a child, or else leaves the bot with no energy.
 #[inline(always)]
-pub(crate) fn bud<'h>(window: &mut impl Window<'h>) {
+pub(crate) fn bud<'h, W: Window<'h>>(window: &mut W, wants_link: bool) {
     let (rules, dice, cell) = (window.rules(), window.dice(), window.cell());
     let parent = *window.me();
     let energy = parent.energy - rules.bud_cost;
@@ -189,10 +283,18 @@ pub(crate) fn bud<'h>(window: &mut impl Window<'h>) {
         streak: Streak(0),
     };
     let diet = window.past().diet.after(parent.streak).inherited();
-    let child = Bot { vitals, past: Past { diet, born: dice.tick() as u32 } };
+    let mut child =
+        Bot { vitals, past: Past { diet, born: dice.tick() as u32 }, mind: Mind::zeroed() };
+    if W::IS_RICH
+        && (wants_link || rules.links_chance.happens(dice.roll(cell, Purpose::IsLinked, 0)))
+        && links(window).count_ones() < rules.links_most.into()
+    {
+        window.mind().links |= direction.bit();
+        child.mind.links = direction.opposite().bit();
+    }
     let mutant = (rules.mutation_rate.happens(dice.roll(cell, Purpose::IsMutant, 0)))
         .then(|| window.genome().mutated(rules.mutation_changes, dice, cell, Purpose::Mutation));
     let me = window.me();
     (me.energy, me.minerals) = (kept.of(energy).min(rules.energy_max), kept.of(parent.minerals));
-    window.spawn(direction, child, mutant);
+    window.spawn(direction, child, mutant.as_deref());
 }

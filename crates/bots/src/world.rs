@@ -10,14 +10,19 @@ use crate::bot::{Bot, Occupant};
 use crate::dice::{Dice, Purpose};
 use crate::engine::Engine;
 use crate::fast::Fast;
-use crate::genome::Genome;
-use crate::habitat::{Habitat, Size};
+use crate::genome::{Genes, Genome};
+use crate::ground::{CERTAIN, Ground};
+use crate::habitat::{DAYLIGHT, Habitat, Size};
 use crate::settings::{Action, Change, Event, Order, Paint, Placing, Settings, Stroke};
+
+/// Resting matter gets its chance to rot once in this many ticks.
+const ROT_INTERVAL: u64 = 16;
 
 /// A pond at some tick. The fast engine shares its work among the current `rayon` pool.
 pub struct World<E = Fast> {
     pub(crate) history: History,
     pub(crate) engine: E,
+    pub(crate) ground: Ground,
     pub(crate) tick: u64,
     habitat: Habitat,
     seed: u64,
@@ -49,7 +54,9 @@ impl<E: Engine> World<E> {
     /// Plays one tick, and returns how many bots had a turn.
     pub fn step(&mut self) -> u64 {
         self.tick += 1;
-        let turns = self.engine.tick(&self.habitat, Dice::new(self.seed, self.tick));
+        let dice = Dice::new(self.seed, self.tick);
+        let turns = self.engine.tick(&self.habitat, &self.ground, dice);
+        self.weather(dice);
         self.arrive();
         turns
     }
@@ -62,13 +69,28 @@ impl<E: Engine> World<E> {
         log.insert(past, Event { tick: self.tick, change });
     }
 
+    /// Whether a stroke of the brush would change anything.
+    pub fn is_touched_by(&self, paint: Paint, stroke: Stroke) -> bool {
+        stroke.cells(self.size(), self.habitat.rules.wraps).into_iter().any(|cell| {
+            let (ground, place) = (&self.ground, self.size().place(cell));
+            match paint {
+                Paint::Kill => self.get(cell).and_then(Occupant::genome).is_some(),
+                Paint::Clear => {
+                    !self.is_free(cell) || ground.has_grass(place) || ground.mark(place) > 0
+                }
+                Paint::Sow => !ground.has_wall(place) && !ground.has_grass(place),
+                Paint::Wall | Paint::Place(_) => !ground.has_wall(place),
+            }
+        })
+    }
+
     /// Drops the interventions that a replay has not reached yet.
     pub fn forget_future(&mut self) {
         self.history.interventions.retain(|event| event.tick <= self.tick);
     }
 
     /// The logged interventions and their ticks, in order, those still to come included.
-    pub fn interventions(&self) -> impl Iterator<Item = (u64, &Change)> {
+    pub fn interventions(&self) -> impl DoubleEndedIterator<Item = (u64, &Change)> {
         self.history.interventions.iter().map(|event| (event.tick, &event.change))
     }
 
@@ -90,6 +112,11 @@ impl<E: Engine> World<E> {
     /// The size, and the rules in force.
     pub fn habitat(&self) -> &Habitat {
         &self.habitat
+    }
+
+    /// The grass, walls and marks.
+    pub fn ground(&self) -> &Ground {
+        &self.ground
     }
 
     /// The width and height.
@@ -118,7 +145,7 @@ impl<E: Engine> World<E> {
     }
 
     /// Each living genome, at least once.
-    pub fn genomes(&self) -> impl Iterator<Item = &Genome> {
+    pub fn genomes(&self) -> impl Iterator<Item = &Genes> {
         self.engine.genomes()
     }
 
@@ -144,7 +171,7 @@ impl<E: Engine> World<E> {
         self.history.seed
     }
 
-    /// A fingerprint of the size, the contents of every cell, and the ring.
+    /// A fingerprint of the size, the contents of every cell, the ring and the ground.
     pub fn state_hash(&self) -> u64 {
         let mut hasher = Xxh3Default::new();
         let mut bytes = [self.size().width(), self.size().height()].map(u32::to_le_bytes).concat();
@@ -152,8 +179,9 @@ impl<E: Engine> World<E> {
             bytes.extend(cell.to_le_bytes());
             match occupant {
                 Occupant::Bot(bot, genome) => {
-                    bytes.push(0);
+                    bytes.push(if bot.mind_bytes().is_some() { 3 } else { 0 });
                     bytes.extend(bot.to_bytes());
+                    bytes.extend(bot.mind_bytes().unwrap_or_default());
                     bytes.extend(genome.genes());
                 }
                 Occupant::Sinking => bytes.push(1),
@@ -166,11 +194,12 @@ impl<E: Engine> World<E> {
         }
         bytes.extend(self.ring().into_iter().flat_map(u32::to_le_bytes));
         hasher.update(&bytes);
+        hasher.update(&self.ground.to_bytes().unwrap_or_default());
         hasher.digest()
     }
 
-    /// A world at `tick` with exactly these contents, in place of founders and all that followed.
-    /// In `chain` order they take turns as listed.
+    /// A world at `tick` with exactly these contents, in place of founders and all that followed,
+    /// on the ground that it started with. In `chain` order they take turns as listed.
     pub fn staged<'a>(
         settings: Settings,
         seed: u64,
@@ -179,6 +208,7 @@ impl<E: Engine> World<E> {
     ) -> Result<Self> {
         let mut world =
             Self::empty_at(History { settings, seed, interventions: Vec::new() }, tick)?;
+        world.lay_ground();
         let (mut ring, is_chain) = (Vec::new(), world.habitat.rules.order == Order::Chain);
         for (cell, occupant) in occupants {
             world.place(cell, occupant)?;
@@ -191,8 +221,16 @@ impl<E: Engine> World<E> {
     /// Fills an empty cell with something from outside, which is checked first.
     pub(crate) fn place(&mut self, cell: u32, occupant: Occupant) -> Result<()> {
         ensure!(cell < self.size().area(), "cell {cell} is outside the world");
-        ensure!(self.get(cell).is_none(), "cell {cell} is taken");
-        let is_valid = if let Occupant::Bot(bot, _) = occupant { bot.is_valid() } else { true };
+        ensure!(self.is_free(cell), "cell {cell} is taken");
+        let (length, is_rich) = (self.habitat.rules.length(), self.habitat.is_rich);
+        let is_valid = match occupant {
+            Occupant::Bot(bot, genome) => {
+                genome.length() == length
+                    && bot.is_valid(length)
+                    && (is_rich || bot.mind_bytes().is_none())
+            }
+            _ => true,
+        };
         ensure!(is_valid, "the bot in cell {cell} is in an impossible state");
         self.engine.put(cell, occupant);
         Ok(())
@@ -213,19 +251,66 @@ impl<E: Engine> World<E> {
     }
 
     fn empty(history: History) -> Result<Self> {
+        history.settings.check()?;
         let habitat = Habitat::new(history.settings.size()?, history.settings.rules.clone());
-        let (engine, seed) = (E::new(&habitat)?, history.seed);
-        Ok(Self { history, engine, tick: 0, habitat, seed, flare_dice: Dice::new(seed, 0) })
+        let (engine, ground) = (E::new(&habitat)?, Ground::new(habitat.size, habitat.rules.wraps)?);
+        let (seed, flare_dice) = (history.seed, Dice::new(history.seed, 0));
+        Ok(Self { history, engine, ground, tick: 0, habitat, seed, flare_dice })
+    }
+
+    fn is_free(&self, cell: u32) -> bool {
+        self.get(cell).is_none() && !self.ground.has_wall(self.size().place(cell))
+    }
+
+    /// Builds the map's walls, and sows the first grass.
+    fn lay_ground(&mut self) {
+        let (size, dice, cover) =
+            (self.size(), Dice::new(self.history.seed, 0), self.habitat.rules.grass_cover);
+        let map = &self.history.settings.walls;
+        for cell in (0..size.area()).take_while(|_| cover.scaled() > 0 || !map.is_empty()) {
+            let has_grass = cover.happens(dice.roll(cell, Purpose::Sowing, 0));
+            self.ground.lay(size.place(cell), has_grass, map.covers(size.place(cell), size));
+        }
+        self.build_walls();
+    }
+
+    /// Tells the engine of the ground's walls.
+    pub(crate) fn build_walls(&mut self) {
+        let size = self.size();
+        let cells = 0..if self.ground.walls() > 0 { size.area() } else { 0 };
+        cells
+            .filter(|&cell| self.ground.has_wall(size.place(cell)))
+            .for_each(|cell| self.engine.build_wall(cell));
+    }
+
+    /// After a tick's turns, grass spreads, marks fade and organic matter rots.
+    fn weather(&mut self, dice: Dice) {
+        let rules = &self.habitat.rules;
+        if self.tick.is_multiple_of(rules.grass_interval.into()) {
+            let chance = rules.grass_regrowth.scaled().min(CERTAIN) * self.habitat.light / DAYLIGHT;
+            E::grow(&mut self.ground, chance, dice);
+        }
+        if self.tick.is_multiple_of(rules.marks_fade.into()) {
+            self.ground.fade();
+        }
+        if rules.organic_lifetime > 0 && self.tick.is_multiple_of(ROT_INTERVAL) {
+            let odds = (ROT_INTERVAL << 32) / u64::from(rules.organic_lifetime);
+            let rots = |&cell: &u32| u64::from(dice.roll(cell, Purpose::Rot, 0)) < odds;
+            let rotten: Vec<u32> = self.engine.resting().filter(rots).collect();
+            rotten.into_iter().for_each(|cell| self.engine.clear(cell));
+        }
     }
 
     fn jump_to(&mut self, tick: u64) {
         if tick != self.tick {
             (self.tick, self.flare_dice) = (tick, Dice::new(self.seed, tick));
+            self.habitat.turn_to(tick);
         }
     }
 
     pub(crate) fn begin(history: History) -> Result<Self> {
         let mut world = Self::empty(history)?;
+        world.lay_ground();
         world.found()?;
         world.form_ring();
         world.arrive();
@@ -239,9 +324,10 @@ impl<E: Engine> World<E> {
         founders.sort_by_key(|founder| matches!(founder.placing, Placing::Scattered(_)));
         let total: u64 = founders.iter().map(|founder| u64::from(founder.placing.count())).sum();
         ensure!(
-            total <= size.area().into(),
-            "{} founders do not fit in {size} cells",
-            grouped(total)
+            total + self.ground.walls() <= size.area().into(),
+            "{} founders do not fit in {size} cells{}",
+            grouped(total),
+            if self.ground.walls() > 0 { " with those walls" } else { "" }
         );
         let mut random_cells = (0u64..).map(|n| {
             let roll = dice.roll(n as u32, Purpose::FounderPlace, (n >> 32) as u32);
@@ -258,11 +344,17 @@ impl<E: Engine> World<E> {
                     );
                     let cell = size.cell(x, y);
                     ensure!(self.get(cell).is_none(), "two founders are both at x = {x}, y = {y}");
+                    ensure!(
+                        self.is_free(cell),
+                        "the founder at x = {x}, y = {y} is in a wall; move it, or scatter some with `count`"
+                    );
                     cell
                 } else {
-                    random_cells.find(|&cell| self.get(cell).is_none()).expect("an endless search")
+                    random_cells.find(|&cell| self.is_free(cell)).expect("an endless search")
                 };
-                let genome = founder.genome.unwrap_or_else(|| Genome::random(dice, cell));
+                let genome = founder
+                    .genome
+                    .unwrap_or_else(|| Genome::random(self.habitat.rules.length(), dice, cell));
                 self.engine.put(cell, Occupant::Bot(founder.bot, &genome));
             }
         }
@@ -272,6 +364,7 @@ impl<E: Engine> World<E> {
     /// Makes the changes that are due on reaching this tick.
     fn arrive(&mut self) {
         self.flare_dice = Dice::new(self.seed, self.tick);
+        self.habitat.turn_to(self.tick);
         let due = [&self.history.settings.events, &self.history.interventions].map(|events| {
             let later = &events[events.partition_point(|event| event.tick < self.tick)..];
             &later[..later.partition_point(|event| event.tick == self.tick)]
@@ -287,9 +380,10 @@ impl<E: Engine> World<E> {
             Action::Brush(paint, stroke) => self.brush(paint, stroke),
             Action::Seed(seed) => (self.seed, self.flare_dice) = (seed, Dice::new(seed, self.tick)),
             Action::Set(ref key, ref value) => {
-                let (mut rules, order) = (self.habitat.rules.clone(), self.habitat.rules.order);
-                rules.amend(key, value);
-                self.habitat = Habitat::new(self.size(), rules);
+                let order = self.habitat.rules.order;
+                self.habitat.rules.amend(key, value);
+                self.habitat.follow_rules();
+                self.habitat.turn_to(self.tick);
                 self.engine.adopt(&self.habitat);
                 if self.habitat.rules.order != order {
                     self.form_ring();
@@ -318,11 +412,21 @@ impl<E: Engine> World<E> {
     fn brush(&mut self, paint: Paint, stroke: Stroke) {
         let (mut ring, dice) = (self.ring(), Dice::new(self.seed, self.tick));
         let acts = |held: Option<Occupant>| held.is_some_and(|held| held != Occupant::Resting);
-        for cell in stroke.cells(self.size()) {
+        for cell in stroke.cells(self.size(), self.habitat.rules.wraps) {
+            let place = self.size().place(cell);
             match (paint, self.get(cell)) {
+                (Paint::Clear | Paint::Wall, _) => {
+                    self.ground.lay(place, false, paint == Paint::Wall);
+                    self.ground.set_mark(place, 0);
+                    self.engine.clear(cell);
+                    if paint == Paint::Wall {
+                        self.engine.build_wall(cell);
+                    }
+                }
+                _ if self.ground.has_wall(place) => {}
+                (Paint::Sow, _) => self.ground.lay(place, true, false),
                 (Paint::Kill, Some(Occupant::Bot(..))) => self.engine.put(cell, Occupant::Sinking),
-                (Paint::Clear, Some(_)) => self.engine.clear(cell),
-                (Paint::Place(genome), held) => {
+                (Paint::Place(genome), held) if genome.length() == self.habitat.rules.length() => {
                     ring.extend((!acts(held)).then_some(cell));
                     let facing = dice.roll(cell, Purpose::PlacedFacing, 0) as u8 % 8;
                     let mut bot = Bot::founder((self.habitat.rules.energy_max + 1) / 2, 0, facing);

@@ -1,6 +1,6 @@
 //! Genomes as text.
 
-use pondlife_bots::{Command, GENES, Genome, Rules, Settings, Source};
+use pondlife_bots::{Command, GENES, Genome, LENGTHS, Rules, Settings, Source};
 use proptest::prelude::*;
 
 fn pond() -> Rules {
@@ -22,11 +22,14 @@ proptest! {
 
     #[test]
     fn numbers_to_text_to_numbers_loses_nothing_under_any_command_table(
-        genes in prop::collection::vec(prop_oneof![0..64u8, 23..48u8], 0..=GENES),
+        genes in prop::collection::vec(prop_oneof![0..=255u8, 0..64u8, 23..48u8], 0..=256),
         fill in 0..64u8,
-        meanings in prop::collection::vec((0..GENES, prop::sample::select(Command::ALL)), 0..20),
+        length in prop::sample::select(&LENGTHS[..]),
+        meanings in prop::collection::vec((0..GENES, prop::sample::select(Command::ALL)), 0..60),
     ) {
-        let (genome, mut rules) = (Genome::new(&genes, fill).unwrap(), pond());
+        let genes: Vec<u8> = genes.into_iter().take(length).map(|gene| gene & (length - 1) as u8).collect();
+        let (genome, mut rules) = (Genome::of_length(length, &genes, fill).unwrap(), pond());
+        rules.genome_length = length as u32;
         meanings.into_iter().for_each(|(number, command)| rules.commands[number] = command);
         for text in [genome.listing(&rules), genome.to_string()] {
             prop_assert_eq!(Genome::assemble(&text, &rules).unwrap(), genome, "{}", text);
@@ -76,8 +79,8 @@ fn a_bad_genome_gets_its_line_its_cause_and_its_cure() {
         (&"1 ".repeat(65), "65 numbers; the most is 64"),
         ("fill 0\n64", "line 2: must be a whole number from 0 to 63, not `64`"),
         ("fill 0\nphotosynthesize", "line 2: there is no command `photosynthesize`; did you mean"),
-        ("fill 0\nstep", "line 2: `step` needs a direction"),
-        ("fill 0\nstep up", "aims ahead, ahead-right"),
+        ("fill 0\nstep", "line 2: `step` needs its direction"),
+        ("fill 0\nstep up", "direction is one of ahead, ahead-right"),
         ("fill 0\nturn left+3", "a multiple of 8"),
         ("fill 0\nbud now", "`now` is one word too many"),
         ("fill 0\neat left kni->3", "did you mean `kin`?"),

@@ -3,14 +3,15 @@
 use std::io::Cursor;
 
 use pondlife_bots::{
-    Bot, Change, Command, Engine, Fast, GENES, Genome, Occupant, Plain, Settings, Size, World,
+    Bot, Change, Command, Engine, Fast, GENES, Genes, Genome, Occupant, Paint, Plain, Settings,
+    Size, Stroke, World,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 fn config() -> ProptestConfig {
     ProptestConfig {
-        cases: 200,
+        cases: 400,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..Default::default()
@@ -45,14 +46,18 @@ fn setting() -> impl Strategy<Value = (String, String)> {
     };
     let amounts = keys(
         "sun.strength minerals.richness minerals.max minerals.digest minerals.energy energy.max \
-         energy.upkeep genome.threshold_step bud.cost bud.least eat.cost eat.organic eat.meat eat.armour",
+         energy.upkeep genome.threshold_step bud.cost bud.least eat.cost eat.organic eat.meat eat.armour \
+         age.max organic.lifetime grass.energy grass.interval day.length seasons.length \
+         mind.low_energy marks.fade tamper.cost",
     );
     let shares = keys(
         "sun.reach minerals.start bud.child_share mutation.rate eat.victim_share share.portion \
-         give.portion flare.share",
+         give.portion flare.share eat.escape grass.regrowth day.darkness links.chance links.share",
     );
-    let counts =
-        keys("genome.commands_per_turn genome.kin_difference mutation.changes flare.changes");
+    let counts = keys(
+        "genome.commands_per_turn genome.kin_difference mutation.changes flare.changes \
+ mind.registers mind.stack marks.strength tamper.changes links.most",
+    );
     prop_oneof![
         (
             amounts,
@@ -65,6 +70,7 @@ fn setting() -> impl Strategy<Value = (String, String)> {
             command.name().to_owned()
         )),
         (keys("order"), keys("chain lattice")),
+        (keys("organic.sinks mind.interrupts mind.messages"), keys("true false")),
     ]
 }
 
@@ -90,12 +96,47 @@ fn crowded_world() -> impl Strategy<Value = Settings> {
     )
 }
 
+/// The same, with every command in its table, on ground with grass and walls.
+fn rich_world() -> impl Strategy<Value = Settings> {
+    let length = prop::sample::select(vec!["64", "128", "256"]);
+    let genome = prop::collection::vec(prop_oneof![0..12u8, 12..64u8, 12..64u8], GENES);
+    let walls = prop::collection::vec("\\.{3}|\\.\\.#|#\\.\\.|\\.#\\.", 3);
+    (crowded_world(), length, any::<bool>(), prop::collection::vec(genome, 3), walls).prop_map(
+        |(mut settings, length, wraps, clans, walls)| {
+            let count = settings.size().unwrap().area() / 12;
+            let clans = clans
+                .iter()
+                .map(|genes| format!("{{ genome = {genes:?}, fill = 17, count = {count} }}"));
+            let founders = format!(
+                "[{}, {{ genome = 'random', count = {count} }}]",
+                clans.collect::<Vec<_>>().join(",")
+            );
+            let walls = format!("'''...\n{}\n...'''", walls.join("\n"));
+            let changes = [
+                ("founders", &founders[..]),
+                ("genome.length", length),
+                ("grass.cover", "0.4"),
+                ("grass.interval", "3"),
+            ];
+            let changes = changes.into_iter().chain([
+                ("walls.drawing", &walls[..]),
+                ("wraps", if wraps { "true" } else { "false" }),
+            ]);
+            changes.for_each(|(key, value)| settings.set(key, value).unwrap());
+            for (number, command) in (12..).zip(Command::ALL) {
+                settings.set(&format!("commands.{number}"), command.name()).unwrap();
+            }
+            settings
+        },
+    )
+}
+
 proptest! {
     #![proptest_config(config())]
 
     #[test]
     fn the_fast_engine_equals_its_plain_twin(
-        settings in crowded_world(),
+        settings in prop_oneof![crowded_world(), rich_world()],
         seed: u64,
         threads in 1..4usize,
         (key, value) in setting(),
@@ -109,6 +150,11 @@ proptest! {
                 assert_eq!(fast.population(), plain.population());
                 let change = match tick {
                     20 => Change::set(&key, &value).ok(),
+                    30..35 => {
+                        let genome = fast.genomes().next().map(Genes::to_genome);
+                        let paints = [Paint::Wall, Paint::Sow, Paint::Clear, Paint::Kill, genome.map_or(Paint::Kill, Paint::Place)];
+                        Some(Change::brush(paints[tick - 30], Stroke::new([tick as i32 - 33, -2], [9, 5], 1).unwrap()))
+                    }
                     40 => Some(Change::FLARE),
                     _ => None,
                 };
@@ -120,7 +166,7 @@ proptest! {
                     fast = reloaded(&plain);
                 }
             }
-            let distinct = |genomes: &mut dyn Iterator<Item = &Genome>| genomes.copied().collect::<std::collections::HashSet<_>>();
+            let distinct = |genomes: &mut dyn Iterator<Item = &Genes>| genomes.map(Genes::to_genome).collect::<std::collections::HashSet<_>>();
             assert_eq!(distinct(&mut fast.genomes()), distinct(&mut plain.genomes()));
         });
     }
@@ -148,16 +194,20 @@ proptest! {
     }
 
     #[test]
-    fn settings_survive_being_shown(settings in crowded_world()) {
+    fn settings_survive_being_shown(settings in prop_oneof![crowded_world(), rich_world()]) {
         prop_assert_eq!(Settings::parse(&settings.to_toml()).unwrap(), settings);
     }
 }
 
 /// A change here changes every published run: raise `RULES_VERSION` with it.
-const GOLDEN: [(&str, u64); 3] = [
+const GOLDEN: [(&str, u64); 7] = [
     ("pond", 0x0326_95b1_d0d3_609f),
     ("classic", 0x2e55_27f5_5183_53ec),
     ("sunlit", 0x6fa2_a324_8e86_f20b),
+    ("meadow", 0x78bf_e286_fe76_3a6d),
+    ("islands", 0x4940_b3a4_0f2a_8ef0),
+    ("seasons", 0xff72_a60e_0f10_452b),
+    ("kelp", 0x33bb_0b69_8ea3_f391),
 ];
 
 #[test]
@@ -168,6 +218,13 @@ fn the_hash_is_the_same_on_any_number_of_threads() {
             assert_eq!(hash, golden, "{name} on {threads} threads gave {hash:#x}");
         }
     }
+}
+
+#[test]
+fn the_engine_for_richer_worlds_plays_the_pond_the_same() {
+    let mut world = played(small("pond"), 500);
+    world.intervene(Change::set("age.max", "1e9").unwrap());
+    assert_eq!(played(world, 1500).state_hash(), GOLDEN[0].1);
 }
 
 #[test]

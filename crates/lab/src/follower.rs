@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use hashbrown::HashMap;
-use pondlife_bots::{Bot, Death, Engine, GENES, Genome, Occupant, Turn, World};
+use pondlife_bots::{Bot, Death, Engine, Genome, Occupant, Turn, World};
 
 /// The turns that are rehearsed, to have an idea of a bot's habits before it has been watched.
 const REHEARSAL: u64 = 200;
@@ -20,7 +20,7 @@ pub struct Follower {
     pub tick: u64,
     /// How often each genome cell has run: in a rehearsal on a copy of its surroundings when it was
     /// picked, and in every turn since.
-    pub runs: [u32; GENES],
+    pub runs: Vec<u32>,
     /// The children that it has had since it was picked.
     pub children: u32,
     /// Its last turn.
@@ -43,7 +43,8 @@ impl Follower {
         if std::mem::replace(&mut self.tick, world.tick()) != world.tick() {
             for step in &turn.steps {
                 let runs = &mut self.runs[usize::from(step.at)];
-                (*runs, self.bot.vitals) = (runs.saturating_add(1), step.after);
+                (*runs, self.bot.vitals, self.bot.mind) =
+                    (runs.saturating_add(1), step.after, step.mind);
             }
             self.children += u32::from(turn.child.is_some());
             self.cell = turn.cell;
@@ -76,5 +77,5 @@ pub fn commonest(world: &World<impl Engine>) -> Option<u32> {
 
 fn living(world: &World<impl Engine>, cell: u32) -> Option<(Bot, Genome)> {
     let Occupant::Bot(bot, genome) = world.get(cell)? else { return None };
-    Some((bot, *genome))
+    Some((bot, genome.to_genome()))
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use hashbrown::HashSet;
-use pondlife_bots::{Engine, Food, Genome, Occupant, World};
+use pondlife_bots::{Engine, Food, Genes, Occupant, World};
 use rayon::prelude::*;
 
 /// Counts over the whole world.
@@ -29,6 +29,8 @@ pub struct Statistics {
     pub energy: u64,
     /// The minerals of all bots together.
     pub minerals: u64,
+    /// Cells with grass.
+    pub grass: u64,
 }
 
 impl Statistics {
@@ -44,7 +46,7 @@ impl Statistics {
             },
             || world.genomes().collect::<HashSet<_>>().len() as u64,
         );
-        Self { tick: world.tick(), genomes, ..counts }
+        Self { tick: world.tick(), genomes, grass: world.ground().grass(), ..counts }
     }
 
     fn plus(self, other: Self) -> Self {
@@ -63,7 +65,7 @@ impl Statistics {
 
     fn of_rows(world: &World<impl Engine>, rows: Range<u32>) -> Self {
         let (size, rules, mut counts) = (world.size(), world.habitat().rules(), Self::default());
-        let mut west: Option<(u32, &Genome)> = None;
+        let mut west: Option<(u32, &Genes)> = None;
         world.occupants_in(rows).for_each(|(cell, occupant)| {
             let Occupant::Bot(bot, genome) = occupant else {
                 counts.organic += 1;
@@ -100,7 +102,7 @@ impl Statistics {
 
 #[cfg(test)]
 mod tests {
-    use pondlife_bots::{Bot, Settings, Size};
+    use pondlife_bots::{Bot, Genome, Settings, Size};
 
     use super::*;
 
@@ -137,6 +139,7 @@ mod tests {
             kin_contacts: 1,
             energy: 70,
             minerals: 14,
+            grass: 0,
         };
         assert_eq!(Statistics::of(&world), expected);
         assert_eq!(expected.kin_contact(), 0.5);

@@ -16,7 +16,7 @@ impl<W: Write> StatisticsTable<W> {
         let diet = Food::ALL.map(|food| format!("diet_{}", food.name())).join(",");
         writeln!(
             out,
-            "tick,population,organic,deep,{diet},genomes,kin_contact,contacts,energy,minerals"
+            "tick,population,organic,deep,{diet},genomes,kin_contact,contacts,energy,minerals,grass"
         )?;
         Ok(Self(out))
     }
@@ -24,12 +24,21 @@ impl<W: Write> StatisticsTable<W> {
     /// Writes a row.
     pub fn add(&mut self, row: &Statistics) -> io::Result<()> {
         let Statistics {
-            tick, population, organic, deep, genomes, contacts, energy, minerals, ..
+            tick,
+            population,
+            organic,
+            deep,
+            genomes,
+            contacts,
+            energy,
+            minerals,
+            grass,
+            ..
         } = row;
         let (diet, kin) = (row.diet.map(|bots| bots.to_string()).join(","), row.kin_contact());
         writeln!(
             self.0,
-            "{tick},{population},{organic},{deep},{diet},{genomes},{kin:.6},{contacts},{energy},{minerals}"
+            "{tick},{population},{organic},{deep},{diet},{genomes},{kin:.6},{contacts},{energy},{minerals},{grass}"
         )
     }
 

@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use pondlife_bots::{Change, Keyframe, World};
 
 use crate::{Chore, Statistics};
@@ -20,7 +20,8 @@ const MAX_SAMPLES: usize = 256;
 /// A world, with its past and the future that it has already been through.
 pub struct Timeline {
     world: World,
-    end: u64,
+    /// The latest tick that this history has been played to.
+    played: u64,
     /// In order of tick, as are the samples.
     keyframes: Vec<Keyframe>,
     budget: usize,
@@ -32,9 +33,8 @@ pub struct Timeline {
 impl Timeline {
     /// Starts at the world's present tick. Keyframes may take `budget` bytes.
     pub fn new(world: World, budget: usize) -> Self {
-        let logged = world.interventions().last().map_or(0, |(tick, _)| tick);
         Self {
-            end: world.tick().max(logged),
+            played: world.tick(),
             world,
             keyframes: Vec::new(),
             budget,
@@ -49,9 +49,14 @@ impl Timeline {
         &self.world
     }
 
-    /// The latest tick that this history has reached.
+    /// The latest tick that this history has been played to, or has an intervention at.
     pub fn end(&self) -> u64 {
-        self.end
+        self.world.interventions().next_back().map_or(0, |(tick, _)| tick).max(self.played)
+    }
+
+    /// The first of those.
+    pub fn played(&self) -> u64 {
+        self.played
     }
 
     /// Statistics at evenly spaced ticks of what has been played.
@@ -74,17 +79,32 @@ impl Timeline {
         let start = Instant::now();
         self.world.step();
         self.keyframing.earn(start.elapsed());
-        self.end = self.end.max(self.world.tick());
+        self.played = self.played.max(self.world.tick());
         Ok(())
     }
 
     /// Makes a change now. What had happened after this tick no longer will.
     pub fn intervene(&mut self, change: Change) {
-        self.end = self.world.tick();
-        self.keyframes.retain(|keyframe| keyframe.tick() < self.end);
-        self.samples.retain(|sample| sample.tick < self.end);
+        self.forget_from(self.world.tick());
         self.world.forget_future();
         self.world.intervene(change);
+    }
+
+    /// Drops the interventions of the latest tick so far that has any, and all that came after.
+    /// The world goes back to that tick or earlier, and the tick is returned.
+    pub fn retract(&mut self) -> Result<u64> {
+        let made = self.world.interventions().map(|(tick, _)| tick);
+        let tick = made.take_while(|&tick| tick <= self.world.tick()).last();
+        let tick = tick.context("nothing has been done to the world up to this tick")?;
+        self.forget_from(tick);
+        self.world = self.world.rewound_without(self.keyframes.last(), tick)?;
+        Ok(tick)
+    }
+
+    fn forget_from(&mut self, tick: u64) {
+        self.played = tick;
+        self.keyframes.retain(|keyframe| keyframe.tick() < tick);
+        self.samples.retain(|sample| sample.tick < tick);
     }
 
     /// Goes as near to `tick` as keyframes allow, without passing it. Steps do the rest.

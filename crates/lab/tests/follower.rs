@@ -32,6 +32,7 @@ fn end_of(mut world: World) -> (Death, u64) {
 fn each_kind_of_death_is_told() {
     let (bite_left, bite_right) = ("eat-absolute left else->0", "eat-absolute right else->0");
     assert_eq!(end_of(row(&[("0", 7, 0)], &[])), (Death::Starved, 3));
+    assert_eq!(end_of(row(&[("0", 500, 0)], &[("age.max", "4")])), (Death::Aged, 4));
     assert_eq!(end_of(row(&[("bud", 100, 0)], &[])), (Death::Spent, 1));
     assert_eq!(end_of(row(&[(bite_right, 50, 0), ("0", 50, 900)], &[])), (Death::Repelled, 1));
     let hunt = [("0", 500, 0), (bite_left, 500, 0)];
@@ -58,10 +59,13 @@ fn a_bot_that_a_brush_replaces_is_not_mistaken_for_the_newcomer() {
 
 #[test]
 fn what_is_foreseen_from_a_patch_is_what_the_whole_world_then_does() {
-    for (order, width, height) in [("lattice", 131, 50), ("lattice", 90, 31), ("chain", 30, 20)] {
+    for (order, width, height) in
+        [("lattice", 131, 50), ("lattice", 90, 31), ("chain", 30, 20), ("torus", 122, 41)]
+    {
         let mut settings = Settings::built_in("pond").unwrap();
         settings.resize(Size::new(width, height).unwrap());
-        settings.set("order", order).unwrap();
+        let (key, value) = if order == "torus" { ("wraps", "true") } else { ("order", order) };
+        settings.set(key, value).unwrap();
         let clan = |program: &str| {
             format!(
                 "{{ genome = '''{program}\nfill 0''', count = {}, energy = 800 }}",
@@ -79,7 +83,9 @@ fn what_is_foreseen_from_a_patch_is_what_the_whole_world_then_does() {
         for _ in 0..6 {
             let bots = world.occupants().filter(|(_, held)| held.genome().is_some());
             let turns: Vec<_> = (bots.step_by(3))
-                .map(|(cell, held)| (cell, *held.genome().unwrap(), world.foresee(cell).unwrap()))
+                .map(|(cell, held)| {
+                    (cell, held.genome().unwrap().to_genome(), world.foresee(cell).unwrap())
+                })
                 .collect();
             world.step();
             for (cell, genome, turn) in turns {
@@ -91,7 +97,7 @@ fn what_is_foreseen_from_a_patch_is_what_the_whole_world_then_does() {
                 let Some(Occupant::Bot(bot, found)) = world.get(turn.cell) else {
                     panic!("{order}: the bot from {cell} is not where {turn:?} says");
                 };
-                assert_eq!(*found, genome);
+                assert_eq!(*found, *genome);
                 let course = |vitals: Vitals| (vitals.pointer, vitals.facing);
                 turn.steps
                     .last()

@@ -9,6 +9,7 @@ use proptest::prelude::*;
 fn timeline(name: &str, budget: usize) -> Timeline {
     let mut settings = Settings::built_in(name).unwrap();
     settings.resize(Size::new(40, 23).unwrap());
+    settings.set("energy.upkeep", "2").unwrap();
     settings.set("founders", "[{ genome = 'random', count = 300 }]").unwrap();
     Timeline::new(World::new(settings, 3).unwrap(), budget)
 }
@@ -31,7 +32,8 @@ enum Act {
 
 fn act() -> impl Strategy<Value = Act> {
     let plant = Paint::Place(Genome::new(&[], 23).unwrap());
-    let paints = prop::sample::select(vec![Paint::Kill, Paint::Clear, plant]);
+    let paints =
+        prop::sample::select(vec![Paint::Kill, Paint::Clear, Paint::Wall, Paint::Sow, plant]);
     let brush = (paints, [-5..45, -5..28], [-5..45, -5..28], 0..5u32).prop_map(
         |(paint, from, to, radius)| Change::brush(paint, Stroke::new(from, to, radius).unwrap()),
     );
@@ -58,7 +60,7 @@ proptest! {
     #[test]
     fn every_tick_comes_back_as_it_was_and_a_save_replays_the_last_branch(
         acts in prop::collection::vec(act(), 40),
-        name in prop::sample::select(vec!["pond", "classic"]),
+        name in prop::sample::select(vec!["pond", "classic", "meadow", "seasons", "kelp"]),
         budget in prop::sample::select(vec![0, 60_000, 1 << 30]),
     ) {
         let mut timeline = timeline(name, budget);
@@ -106,4 +108,22 @@ fn samples_stay_few_and_evenly_spaced_and_lose_a_discarded_future() {
     seek(&mut timeline, 256);
     timeline.intervene(Change::FLARE);
     assert_eq!(ticks(&timeline), [0, 128]);
+}
+
+#[test]
+fn retracting_gives_the_history_that_would_have_been() {
+    let (mut touched, mut untouched) = (timeline("meadow", 1 << 30), timeline("meadow", 0));
+    for (tick, change) in [(0, Change::seed(5)), (30, Change::FLARE), (30, Change::seed(7))] {
+        seek(&mut touched, tick);
+        touched.intervene(change);
+    }
+    seek(&mut touched, 40);
+    touched.keep().unwrap();
+    for tick in [30, 0] {
+        assert_eq!(touched.retract().unwrap(), tick);
+        seek(&mut touched, 50);
+    }
+    seek(&mut untouched, 50);
+    assert_eq!(touched.world().state_hash(), untouched.world().state_hash());
+    assert!(touched.retract().is_err());
 }

@@ -1,6 +1,6 @@
 //! Changing a universe by hand: drawing, cutting and pasting.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use num_bigint::BigInt;
 
 use crate::kernel::Kernel;
@@ -75,14 +75,16 @@ impl Universe {
 
     /// Brings a clipping's cells to life, unless some would be off the board.
     pub fn paste(&mut self, clipping: &Clipping) -> Result<()> {
-        check_fit(&clipping.tree, &self.rule)?;
+        ensure!(
+            check_fit(&clipping.tree, &self.rule).is_ok(),
+            "some of those cells would be off the board"
+        );
         self.blend(&clipping.tree, Blend::Either)
     }
 
-    /// A universe with this one's rule, and only the cells in a rectangle.
-    pub fn excerpt(&mut self, frame: &Bounds) -> Result<Self> {
-        let tree = self.tree.cropped(frame)?;
-        Ok(Self { comments: Vec::new(), ..self.with_tree(tree)? })
+    /// A universe with this one's rule and generation, and only a clipping's cells.
+    pub fn holding(&self, clipping: &Clipping) -> Result<Self> {
+        Ok(Self { comments: Vec::new(), ..self.with_tree(clipping.tree.copied(None)?)? })
     }
 
     /// Brings cells to life, or kills them. Those off the board are left out.
@@ -98,11 +100,18 @@ impl Universe {
         if is_alive { Ok(()) } else { self.blend(&cells, Blend::Differing) }
     }
 
-    /// Changes the rule and board, unless the pattern would not fit on it.
+    /// Changes the rule and board. A pattern that is off the board moves to its middle, unless it
+    /// would not fit there either.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        check_fit(&self.tree, &rule)?;
-        // The store's futures were those of the old rule.
-        self.tree = self.tree.copied(None)?;
+        // A new store, since the futures in the old one were those of the old rule.
+        let mut tree = self.tree.copied(None)?;
+        if let (Err(_), Some(Bounds { x, y, width, height })) =
+            (check_fit(&tree, &rule), self.bounds())
+        {
+            tree.translate(&(-x - width / 2), &(-y - height / 2))?;
+        }
+        check_fit(&tree, &rule)?;
+        self.tree = tree;
         self.kernel = Kernel::new(&rule);
         (self.pace, self.rule) =
             (self.pace.afresh(self.kernel.cost(), self.tree.store.limit), rule);

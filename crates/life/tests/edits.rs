@@ -42,8 +42,8 @@ proptest! {
         let (inside, outside): (BTreeSet<Cell>, BTreeSet<Cell>) =
             cells.iter().partition(|(i, j)| (x..x + width).contains(i) && (y..y + height).contains(j));
         let frame = frame([x, y, width, height]);
-        prop_assert_eq!(&cells_of(&edited.excerpt(&frame).unwrap()), &inside);
         let clipping = edited.cut(&frame).unwrap();
+        prop_assert_eq!(&cells_of(&edited.holding(&clipping).unwrap()), &inside);
         prop_assert_eq!(&cells_of(&edited), &outside);
 
         let turned = clipping.turned(symmetry).unwrap();

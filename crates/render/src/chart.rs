@@ -36,8 +36,8 @@ pub struct Layer {
 }
 
 impl Chart {
-    /// A pond's population by diet, its organic matter and its diversity.
-    pub fn of_pond(samples: &[&Statistics], colours: Colours) -> [Self; 3] {
+    /// A pond's population by diet, its grass if any, its organic matter and its diversity.
+    pub fn of_pond(samples: &[&Statistics], colours: Colours) -> Vec<Self> {
         let layer = |name, colour, count: &dyn Fn(&Statistics) -> u64| Layer {
             name,
             colour,
@@ -47,12 +47,17 @@ impl Chart {
             Food::ALL.map(|food| layer(food.name(), colours.of_food(food), &|s| s.living_on(food)));
         let diets = diets.into_iter().filter(|diet| diet.values.iter().any(|&bots| bots > 0.0));
         let times: Vec<_> = samples.iter().map(|sample| sample.tick as f64).collect();
+        let has_grass = samples.iter().any(|sample| sample.grass > 0);
         [
             ("Bots by main food", diets.collect()),
+            ("Grass", vec![layer("cells", colours.grass(), &|s| s.grass)]),
             ("Organic matter", vec![layer("pieces", colours.organic(), &|s| s.organic)]),
             ("Diversity", vec![layer("distinct genomes", DIVERSITY, &|s| s.genomes)]),
         ]
+        .into_iter()
+        .filter(|(title, _)| has_grass || *title != "Grass")
         .map(|(title, layers)| Self { title, times: times.clone(), layers })
+        .collect()
     }
 
     /// With labelled axes.
@@ -79,7 +84,11 @@ impl Chart {
         let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();
         let mut builder = ChartBuilder::on(&area);
         if has_axes {
-            builder.x_label_area_size(20).y_label_area_size(38).margin_top(6).margin_right(14);
+            builder
+                .x_label_area_size(20)
+                .y_label_area_size(if top < 1e12 { 38 } else { 52 })
+                .margin_top(6)
+                .margin_right(14);
         }
         let mut chart = builder.build_cartesian_2d(span, 0.0..1.05 * top)?;
         if has_axes {
@@ -118,7 +127,7 @@ fn compact(number: f64) -> String {
     let units = [(1e9, "G"), (1e6, "M"), (1e3, "k"), (1.0, "")];
     let (unit, letter) = units.into_iter().find(|&(unit, _)| number >= unit).unwrap_or((1.0, ""));
     match number {
-        1e12.. => format!("{number:.1e}"),
+        1e12.. => format!("{number:.1e}").replace(".0e", "e"),
         _ if (number - number.round()).abs() > 1e-3 => String::new(),
         _ => format!("{}{letter}", (number / unit * 1000.0).round() / 1000.0),
     }
@@ -131,7 +140,7 @@ mod tests {
     #[test]
     fn axis_labels_are_short() {
         let labels = [0.0, 0.5, 40.0, 1500.0, 2e6, 3e40].map(compact);
-        assert_eq!(labels, ["0", "", "40", "1.5k", "2M", "3.0e40"]);
+        assert_eq!(labels, ["0", "", "40", "1.5k", "2M", "3e40"]);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 use std::str::FromStr;
 
-use pondlife_bots::{Bot, Food, Genome, Habitat, Rules};
+use pondlife_bots::{Bot, Command, Food, Genes, Ground, Habitat, Place, Rules};
 
 use crate::legend::Legend;
 use crate::picture::{Rgb, blend};
@@ -21,6 +21,8 @@ pub enum ColorMode {
     Age,
     /// Kin look alike, and strangers seldom do.
     Family,
+    /// What is on its mind: an interrupt, a message, a call or a register.
+    Mind,
 }
 
 /// A choice of colours for a pond.
@@ -32,14 +34,17 @@ pub struct Colours {
     pub is_colour_blind: bool,
 }
 
-/// The palette holds this many shades for bots, then organic matter, lit kin, and water from the
-/// top down.
+/// The palette holds this many shades for bots, then organic matter, lit kin, walls, bare and
+/// grassy ground under marks of each strength, and water from the top down.
 const SHADES: usize = 200;
 pub(crate) const SINKING: u8 = SHADES as u8;
 pub(crate) const RESTING: u8 = SINKING + 1;
 pub(crate) const KIN: u8 = RESTING + 1;
-const WATER: u8 = KIN + 1;
-const WATERS: u32 = 48;
+const WALL: u8 = KIN + 1;
+const GROUND: u8 = WALL + 1;
+const MARKS: u8 = 4;
+const WATER: u8 = GROUND + 2 * MARKS;
+const WATERS: u32 = 42;
 
 /// Steps along each side of the triangle of diets.
 const DIET_STEPS: usize = 18;
@@ -49,20 +54,27 @@ const TONES: usize = SHADES / HUES;
 const DARK_WATER: Rgb = [8, 14, 28];
 const SUNLIT_WATER: Rgb = [26, 78, 96];
 const RICH_WATER: Rgb = [34, 22, 72];
+const STONE: Rgb = [58, 74, 104];
+/// Green would not show on grass.
+const GRAZER: Rgb = [244, 232, 130];
+const EARTH: Rgb = [34, 27, 22];
+const GRASS: Rgb = [36, 92, 52];
+const MARK: Rgb = [150, 96, 220];
 const LIT: Rgb = [255, 250, 205];
 
 impl ColorMode {
     /// Every mode.
-    pub const ALL: [Self; 5] = [Self::Diet, Self::Energy, Self::Minerals, Self::Age, Self::Family];
+    pub const ALL: [Self; 6] =
+        [Self::Diet, Self::Energy, Self::Minerals, Self::Age, Self::Family, Self::Mind];
 
     /// Its name on the command line.
     pub fn name(self) -> &'static str {
-        ["diet", "energy", "minerals", "age", "family"][self as usize]
+        ["diet", "energy", "minerals", "age", "family", "mind"][self as usize]
     }
 
     /// A bot's index in the palette.
     #[inline]
-    pub(crate) fn shade(self, bot: &Bot, genome: &Genome, rules: &Rules, tick: u64) -> u8 {
+    pub(crate) fn shade(self, bot: &Bot, genome: &Genes, rules: &Rules, tick: u64) -> u8 {
         let share =
             |part: f32, whole: f32| ((part / whole).min(1.0) * (SHADES - 1) as f32) as usize;
         (match self {
@@ -75,6 +87,16 @@ impl ColorMode {
             }
             Self::Age => share((bot.age(tick) as f32 + 1.0).log2(), 16.0),
             Self::Family => family_shade(genome),
+            Self::Mind => {
+                let mind = &bot.mind;
+                let states = [
+                    mind.pending().is_some(),
+                    mind.unread().is_some(),
+                    !mind.stack().is_empty(),
+                    mind.registers != [0; 4],
+                ];
+                states.iter().position(|&is_so| is_so).unwrap_or(states.len())
+            }
         }) as u8
     }
 }
@@ -89,8 +111,8 @@ impl Colours {
             Food::Meat => meat,
             Food::Organic => self.organic(),
             Food::Shared if self.is_colour_blind => [250, 250, 250],
-            Food::Shared => [250, 210, 90],
-            Food::Grass => blend([(sun, 0.55), ([0; 3], 0.45)]),
+            Food::Shared => [250, 170, 70],
+            Food::Grass => GRAZER,
         }
     }
 
@@ -99,48 +121,84 @@ impl Colours {
         if self.is_colour_blind { [150, 150, 158] } else { [226, 192, 200] }
     }
 
-    /// What the colours mean under some rules, and whether kin are lit.
-    pub fn legend(self, rules: &Rules, has_lit_kin: bool) -> Legend {
-        let [meat, sun, minerals] = self.primaries();
+    /// The colour of grass in charts.
+    pub fn grass(self) -> Rgb {
+        blend([(GRASS, 1.9)])
+    }
+
+    /// What the colours mean in a world, and whether kin are lit.
+    pub fn legend(self, habitat: &Habitat, ground: &Ground, has_lit_kin: bool) -> Legend {
+        let (rules, [meat, sun, minerals]) = (habitat.rules(), self.diet_colours(habitat.rules()));
+        let (has_sun, has_minerals, has_grass) =
+            (rules.sun_strength > 0, rules.minerals_richness > 0, ground.grass() > 0);
         let ends = match self.mode {
-            ColorMode::Diet => Default::default(),
+            ColorMode::Diet | ColorMode::Mind => Default::default(),
             ColorMode::Energy => ["energy 0".to_owned(), rules.energy_max.to_string()],
             ColorMode::Minerals => ["minerals 0".to_owned(), rules.minerals_max.to_string()],
             ColorMode::Age => ["newborn".to_owned(), "65,536 ticks".to_owned()],
             ColorMode::Family => ["kin look alike".to_owned(), String::new()],
         };
         let (ramp, mut swatches) = match self.mode {
-            ColorMode::Diet => (
-                Vec::new(),
-                vec![(sun, "lives on sun"), (minerals, "on minerals"), (meat, "eats others")],
-            ),
-            ColorMode::Family => (self.shades()[2 * HUES..][..HUES].to_vec(), Vec::new()),
-            _ => (self.shades().into_iter().step_by(10).collect(), Vec::new()),
+            ColorMode::Diet => {
+                let plants = if has_sun { "lives on sun" } else { "lives on grass" };
+                let diets = [
+                    Some((sun, plants)),
+                    has_minerals.then_some((minerals, "on minerals")),
+                    Some((meat, "eats others")),
+                ];
+                (Vec::new(), diets.into_iter().flatten().collect())
+            }
+            ColorMode::Mind => {
+                let states = [
+                    "interrupted",
+                    "has a message",
+                    "in a call",
+                    "uses registers",
+                    "none of these",
+                ];
+                (Vec::new(), self.shades(rules).into_iter().zip(states).collect())
+            }
+            ColorMode::Family => (self.shades(rules)[2 * HUES..][..HUES].to_vec(), Vec::new()),
+            _ => (self.shades(rules).into_iter().step_by(10).collect(), Vec::new()),
         };
         swatches.extend(has_lit_kin.then_some((LIT, "its kin")));
         swatches.push((self.organic(), "organic matter"));
-        swatches.extend((rules.sun_strength > 0).then_some((SUNLIT_WATER, "sunlit water")));
-        swatches.extend((rules.minerals_richness > 0).then_some((RICH_WATER, "mineral water")));
+        swatches.extend(has_grass.then_some((GRASS, "grass")));
+        swatches.extend(rules.has(Command::Mark).then_some((MARK, "mark")));
+        swatches.extend((ground.walls() > 0).then_some((STONE, "wall")));
+        swatches.extend(has_sun.then_some((SUNLIT_WATER, "sunlit water")));
+        swatches.extend(has_minerals.then_some((RICH_WATER, "mineral water")));
         Legend { ramp, ends, swatches }
     }
 
     /// With `has_lit_kin`, all else that lives or lived is dimmed.
     pub(crate) fn palette(self, habitat: &Habitat, has_lit_kin: bool) -> Vec<Rgb> {
-        let mut palette = self.shades();
+        let mut palette = self.shades(habitat.rules());
         palette.resize(SHADES, [0; 3]);
         palette.extend([blend([(self.organic(), 0.5), ([255, 250, 250], 0.5)]), self.organic()]);
         for colour in palette.iter_mut().filter(|_| has_lit_kin) {
             *colour = blend([(*colour, 0.45), (DARK_WATER, 0.55)]);
         }
-        palette.push(LIT);
-        let strata = habitat.strata();
-        let (brightest, richest) = (strata[0].sun.max(1), strata[strata.len() - 1].minerals.max(1));
+        let (rules, strata) = (habitat.rules(), habitat.strata());
+        let is_dry = rules.sun_strength == 0 && rules.minerals_richness == 0;
+        let unlit = if is_dry { EARTH } else { DARK_WATER };
+        palette.extend([LIT, STONE]);
+        let daylight = habitat.light() as f32;
+        for ground in [unlit, blend([(GRASS, 0.55 + 0.45 * daylight)])] {
+            let marked = |level: u8| 0.45 * f32::from(level) / f32::from(MARKS - 1);
+            palette.extend(
+                (0..MARKS)
+                    .map(|level| blend([(ground, 1.0 - marked(level)), (MARK, marked(level))])),
+            );
+        }
+        let (brightest, richest) =
+            (rules.sun_strength.max(1), strata[strata.len() - 1].minerals.max(1));
         palette.extend((0..WATERS as usize).map(|band| {
             let stratum = strata[(2 * band + 1) * strata.len() / (2 * WATERS as usize)];
             let light = f32::from(stratum.sun) / f32::from(brightest);
             let ore = f32::from(stratum.minerals) / f32::from(richest);
             let dark = 1.0 - (light + ore).min(1.0);
-            blend([(DARK_WATER, dark), (SUNLIT_WATER, light), (RICH_WATER, ore)])
+            blend([(unlit, dark), (SUNLIT_WATER, light), (RICH_WATER, ore)])
         }));
         palette
     }
@@ -153,11 +211,20 @@ impl Colours {
         }
     }
 
-    fn shades(self) -> Vec<Rgb> {
+    fn diet_colours(self, rules: &Rules) -> [Rgb; 3] {
+        let [meat, sun, minerals] = self.primaries();
+        [meat, if rules.has(Command::Graze) { GRAZER } else { sun }, minerals]
+    }
+
+    fn shades(self, rules: &Rules) -> Vec<Rgb> {
         let ramp = |stops: &[Rgb]| (0..SHADES).map(|shade| along(stops, shade)).collect();
         match (self.mode, self.is_colour_blind) {
-            (ColorMode::Diet, _) => diets(self.primaries()),
+            (ColorMode::Diet, _) => diets(self.diet_colours(rules)),
             (ColorMode::Family, _) => (0..SHADES).map(|shade| self.family(shade)).collect(),
+            (ColorMode::Mind, _) => {
+                let [alarm, _, cool] = self.primaries();
+                vec![alarm, [255, 226, 70], cool, [235, 240, 250], [112, 124, 130]]
+            }
             (_, true) => ramp(&[[40, 70, 200], [90, 170, 235], [215, 190, 70], [255, 245, 130]]),
             (ColorMode::Energy, _) => ramp(&[[255, 236, 70], [255, 140, 20], [220, 20, 30]]),
             (ColorMode::Minerals, _) => {
@@ -190,6 +257,15 @@ impl FromStr for ColorMode {
     fn from_str(name: &str) -> anyhow::Result<Self> {
         pondlife_io::choose("colour mode", name, &Self::ALL, Self::name)
     }
+}
+
+/// The index for a cell with nothing on it, unless it is plain water.
+#[inline]
+pub(crate) fn ground(ground: &Ground, place: Place, rules: &Rules) -> Option<u8> {
+    let mark = (u32::from(ground.mark(place)) * u32::from(MARKS - 1))
+        .div_ceil(rules.marks_strength.max(1).into());
+    let shade = u8::from(ground.has_grass(place)) * MARKS + mark.min(u32::from(MARKS - 1)) as u8;
+    if ground.has_wall(place) { Some(WALL) } else { (shade > 0).then_some(GROUND + shade) }
 }
 
 pub(crate) fn water(row: u32, height: u32) -> u8 {
@@ -228,7 +304,7 @@ fn diet_shade(colour: Rgb) -> usize {
 /// Each cell nudges the hue and the tone by an amount that its value picks. One changed cell then
 /// moves the colour a little, and many changed cells move it anywhere.
 #[inline]
-fn family_shade(genome: &Genome) -> usize {
+fn family_shade(genome: &Genes) -> usize {
     let (mut hue, mut tone) = (0, 0);
     for (locus, &gene) in (0u32..).zip(genome.genes()) {
         let mixed = (locus << 8 | u32::from(gene)).wrapping_mul(0x9e37_79b9);

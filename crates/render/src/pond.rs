@@ -1,7 +1,7 @@
 //! Pictures of a bot world.
 
 use anyhow::{Result, ensure};
-use pondlife_bots::{Engine, Genome, Occupant, Size, World};
+use pondlife_bots::{Direction, Engine, Genes, Occupant, Size, World};
 use rayon::prelude::*;
 
 use crate::palette::{self, Colours};
@@ -11,7 +11,8 @@ use crate::viewport::Viewport;
 /// The colour of every cell of a world at one tick, from which any view can be cut.
 pub struct PondScene {
     size: Size,
-    /// One more than a cell's index in the palette, and than a bot's facing. Water is zeros, so it
+    /// One more than a cell's index in the palette, and than a bot's facing, below its links
+    /// in four directions. Water is zeros, so it
     /// takes neither time nor memory.
     cells: Vec<[u8; 2]>,
     palette: Vec<Rgb>,
@@ -19,10 +20,25 @@ pub struct PondScene {
 
 impl PondScene {
     /// With a genome, its kin are lit up and all else is dimmed.
-    pub fn of(world: &World<impl Engine>, colours: Colours, kin_of: Option<&Genome>) -> Self {
+    pub fn of(world: &World<impl Engine>, colours: Colours, kin_of: Option<&Genes>) -> Self {
         let (size, habitat, tick) = (world.size(), world.habitat(), world.tick());
         let (rules, mut cells) = (habitat.rules(), vec![[0; 2]; size.area() as usize]);
-        let cell_of = |occupant| match occupant {
+        // Each link is drawn from one end.
+        let links = |cell: u32, own: u8| {
+            let is_whole = |way: &Direction| {
+                let other = (own & way.bit() != 0)
+                    .then(|| size.neighbour(size.place(cell), *way, rules.wraps))
+                    .flatten();
+                let other = other.and_then(|(x, y)| world.get(size.cell(x, y)));
+                matches!(other, Some(Occupant::Bot(other, _)) if other.mind.links & way.opposite().bit() != 0)
+            };
+            if own == 0 {
+                0
+            } else {
+                Direction::clockwise_from(0).take(4).filter(is_whole).map(Direction::bit).sum()
+            }
+        };
+        let cell_of = |cell, occupant| match occupant {
             Occupant::Bot(bot, genome) => {
                 let is_lit = kin_of.is_some_and(|other| rules.are_kin(genome, other));
                 let shade = if is_lit {
@@ -30,7 +46,7 @@ impl PondScene {
                 } else {
                     colours.mode.shade(&bot, genome, rules, tick)
                 };
-                [shade + 1, bot.vitals.facing + 1]
+                [shade + 1, (bot.vitals.facing + 1) | links(cell, bot.mind.links) << 4]
             }
             Occupant::Sinking => [palette::SINKING + 1, 0],
             Occupant::Resting => [palette::RESTING + 1, 0],
@@ -38,8 +54,17 @@ impl PondScene {
         cells.par_chunks_mut(size.cell(0, size.band()) as usize).enumerate().for_each(
             |(band, cells)| {
                 let top = band as u32 * size.band();
+                for (y, row) in (top..)
+                    .zip(cells.chunks_mut(size.width() as usize))
+                    .filter(|_| !world.ground().is_blank())
+                {
+                    for (x, cell) in (0..).zip(row) {
+                        cell[0] = palette::ground(world.ground(), (x, y), rules)
+                            .map_or(0, |shade| shade + 1);
+                    }
+                }
                 world.occupants_in(top..top + size.band()).for_each(|(cell, occupant)| {
-                    cells[(cell - size.cell(0, top)) as usize] = cell_of(occupant);
+                    cells[(cell - size.cell(0, top)) as usize] = cell_of(cell, occupant);
                 });
             },
         );
@@ -62,7 +87,8 @@ impl PondScene {
         self.sample(Viewport { width: 1, ..view }, |_, water| water)
     }
 
-    /// For each dot, one more than the way that its bot faces, or 0.
+    /// For each dot, 0 or one more than the way that its bot faces, and above those four bits one
+    /// for a link in each of the first four directions.
     pub fn facings(&self, view: Viewport) -> Vec<u8> {
         self.sample(view, |[_, facing], _| facing)
     }
@@ -150,7 +176,7 @@ mod tests {
         let bots = [(383, &own), (0, &kin), (1, &stranger)];
         let bots = bots.map(|(cell, genome)| (cell, Occupant::Bot(Bot::founder(9, 0, 2), genome)));
         let world: World = World::staged(Settings::built_in("pond").unwrap(), 1, 0, bots).unwrap();
-        let scene = PondScene::of(&world, ColorMode::Diet.into(), Some(&own));
+        let scene = PondScene::of(&world, ColorMode::Diet.into(), Some(&*own));
         let view = Viewport { x: -2, y: 0, width: 4, height: 1, scale: 0 };
         assert_eq!(
             scene.picture(view).pixels,

@@ -54,6 +54,11 @@ pub(crate) trait Session: Send {
     /// The stem and ending for a file of it. Life can be `as_text`, in RLE.
     fn file_name(&self, as_text: bool) -> (String, &'static str);
 
+    /// Goes on to the furthest that it has been, and says whether it had been wound back.
+    fn latest(&mut self) -> Result<bool> {
+        Ok(false)
+    }
+
     /// Writes that file.
     fn save(&mut self, as_text: bool, file: &mut dyn Write) -> Result<()>;
 }

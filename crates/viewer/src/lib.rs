@@ -51,8 +51,17 @@ impl Viewer {
         self.lab.run(stop);
     }
 
-    /// Saves the world under a new name in `folder`, and returns the file's path.
-    pub fn save_in(&mut self, folder: &Path) -> Result<PathBuf> {
+    /// Saves the world under a new name in `folder`, and returns the file's path. If it has been
+    /// wound back, its latest tick is saved too, and that path comes second.
+    pub fn save_in(&mut self, folder: &Path) -> Result<Vec<PathBuf>> {
+        let mut paths = vec![self.save_present(folder)?];
+        if self.lab.session().latest()? {
+            paths.push(self.save_present(folder)?);
+        }
+        Ok(paths)
+    }
+
+    fn save_present(&mut self, folder: &Path) -> Result<PathBuf> {
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot make the folder {}", folder.display()))?;
         let (stem, ending) = self.lab.session().file_name(false);

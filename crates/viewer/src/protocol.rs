@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 const MAX_DOTS: u64 = 1 << 24;
 /// A page counts in doubles, which hold whole numbers up to here.
 const MAX_COORDINATE: u64 = 1 << 53;
-const MAX_SCALE: u32 = 1000;
+const MAX_SCALE: u32 = 1020;
 
 /// One message on the socket.
 #[derive(Deserialize)]
@@ -73,6 +73,8 @@ pub(crate) enum PondRequest {
     Skip,
     Flare,
     Reseed,
+    /// Goes back to before the latest tick that has interventions, and drops them.
+    Retract,
     Set {
         key: String,
         value: String,
@@ -92,6 +94,8 @@ pub(crate) enum PondRequest {
 pub(crate) enum Paint {
     Kill,
     Clear,
+    Wall,
+    Sow,
     /// The text of a genome.
     Place(String),
 }

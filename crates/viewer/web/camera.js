@@ -6,7 +6,7 @@ import { state } from "./link.js";
 /** @typedef {{x: number, y: number, zoom: number}} Pose The middle in cells, and pixels a cell. */
 
 const MAX_ZOOM = 72;
-const MIN_LIFE_ZOOM = 2 ** -980;
+const MIN_LIFE_ZOOM = 2 ** -1010;
 /** A small pattern is fitted no larger than this. */
 const MAX_FIT_ZOOM = 26;
 /** Doubles place a cell to a small part of a pixel while it is this few pixels from the origin. */
@@ -81,12 +81,15 @@ class Camera {
   }
 
   /**
-   * Of all the copies of a pond's column, the one nearest the middle of the screen.
-   * @param {number} x
+   * Of all the copies of a place in a pond, the one nearest the middle of the screen.
+   * @param {Point} place
    */
-  nearestCopy(x) {
-    const period = state.world?.kind === "pond" ? state.world.width : 0;
-    return period ? x + Math.round((this.goal.x - x) / period) * period : x;
+  nearestCopy([x, y]) {
+    const { world } = state;
+    if (world?.kind !== "pond") return { x, y };
+    const near = (/** @type {number} */ line, /** @type {number} */ middle, /** @type {number} */ period) =>
+      line + Math.round((middle - line) / period) * period;
+    return { x: near(x, this.goal.x, world.width), y: world.wraps ? near(y, this.goal.y, world.height) : y };
   }
 
   /** @param {Partial<Pose>} pose */
@@ -125,7 +128,7 @@ class Camera {
   fit() {
     const { world, bounds } = state;
     if (world?.kind === "pond") {
-      this.glideTo({ x: this.nearestCopy(world.width / 2), y: world.height / 2, zoom: this.#filling(world) });
+      this.glideTo({ ...this.nearestCopy([world.width / 2, world.height / 2]), zoom: this.#filling(world) });
     } else if (world) {
       const isBoardWhole = world.board && Math.max(world.board[2], world.board[3]) < 2 ** 32;
       const [left, top, width, height] = (isBoardWhole ? world.board : bounds) ?? [-40, -25, 80, 50];
@@ -176,7 +179,7 @@ class Camera {
       this.toWorld([this.width * part, this.height * part]).map((cells) => cells / 2 ** scale);
     let [x, y] = corner(-margin).map(Math.floor);
     let [right, bottom] = corner(1 + margin).map(Math.ceil);
-    if (state.world?.kind === "pond") {
+    if (state.world?.kind === "pond" && !state.world.wraps) {
       y = Math.max(y, 0);
       bottom = Math.min(bottom, Math.ceil(state.world.height / 2 ** scale));
     }
@@ -198,6 +201,7 @@ class Camera {
       return { x, y, zoom: clamp(zoom, MIN_LIFE_ZOOM, closest) };
     }
     const allowed = clamp(zoom, this.#filling(world) * 0.7, Math.max(MAX_ZOOM, this.#filling(world)));
+    if (world.wraps) return { x, y, zoom: allowed };
     // The surface and the bottom can be pulled a little way in, clear of the controls.
     const reach = Math.max(0, world.height / 2 - (this.height / 2 - 60) / allowed);
     return { x, y: clamp(y, world.height / 2 - reach, world.height / 2 + reach), zoom: allowed };

@@ -87,7 +87,8 @@ const GROUPED = new Intl.NumberFormat("en");
  */
 export function count(number) {
   const digits = String(BigInt(number));
-  return digits.length > 18
+  // A double has only about 15 digits that mean anything.
+  return digits.length > (typeof number === "number" ? 15 : 18)
     ? `${digits[0]}.${digits.slice(1, 4)} × 10^${digits.length - 1}`
     : GROUPED.format(BigInt(number));
 }

@@ -51,6 +51,7 @@ export function isSpokenFor({ target }) {
 }
 
 addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && isSpokenFor(event)) return blur();
   const hasControl = (event.ctrlKey || event.metaKey) && !event.altKey;
   const letter = event.shiftKey ? event.key.toUpperCase() : event.key.toLowerCase();
   const key =
@@ -76,6 +77,9 @@ addEventListener(
   "change",
   ({ target }) => target instanceof HTMLSelectElement && target.closest("#legend") && blur(),
 );
+
+// A dialog hands the focus back to the button that opened it.
+for (const each of all("dialog")) each.addEventListener("close", blur);
 
 export function blur() {
   if (document.activeElement instanceof HTMLElement && !document.querySelector("dialog[open]"))

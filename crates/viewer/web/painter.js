@@ -74,7 +74,7 @@ export function paint(pen, frame) {
     pen.imageSmoothingEnabled = false;
     pen.drawImage(cells.of(frame.pixels, width, frame.palette), ...place);
     if (camera.now.zoom > APART[0]) paintGaps(pen, frame, place);
-    if (camera.now.zoom >= CLOSE_ZOOM) paintEyes(pen, frame, place);
+    if (camera.now.zoom >= CLOSE_ZOOM) [paintLinks, paintEyes].forEach((detail) => detail(pen, frame, place));
   }
   paintSurroundings(pen);
 }
@@ -130,14 +130,37 @@ function paintGaps(pen, frame, place) {
  * @param {Frame} frame
  * @param {Rectangle} place
  */
+function paintLinks(pen, { facings, view }, [left, top]) {
+  const { zoom } = camera.now;
+  pen.beginPath();
+  facings?.forEach((facing, dot) => {
+    for (let way = 0; facing >> (4 + way); way++) {
+      if (((facing >> (4 + way)) & 1) === 0) continue;
+      const [dx, dy] = FACINGS[way].map((step) => Math.round(step) * zoom);
+      const [x, y] = [
+        left + ((dot % view.width) + 0.5) * zoom,
+        top + (Math.floor(dot / view.width) + 0.5) * zoom,
+      ];
+      pen.moveTo(x + 0.3 * dx, y + 0.3 * dy);
+      pen.lineTo(x + 0.7 * dx, y + 0.7 * dy);
+    }
+  });
+  Object.assign(pen, { strokeStyle: "#f4f0d8", lineWidth: zoom * 0.16 }).stroke();
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Frame} frame
+ * @param {Rectangle} place
+ */
 function paintEyes(pen, { facings, view }, [left, top]) {
   const { zoom } = camera.now;
   const radius = zoom * 0.12;
   pen.fillStyle = "#050912c0";
   facings?.forEach((facing, dot) => {
     if (facing === 0) return;
-    const x = left + ((dot % view.width) + 0.5 + FACINGS[facing - 1][0] * 0.23) * zoom;
-    const y = top + (Math.floor(dot / view.width) + 0.5 + FACINGS[facing - 1][1] * 0.23) * zoom;
+    const x = left + ((dot % view.width) + 0.5 + FACINGS[(facing & 15) - 1][0] * 0.23) * zoom;
+    const y = top + (Math.floor(dot / view.width) + 0.5 + FACINGS[(facing & 15) - 1][1] * 0.23) * zoom;
     // Squares are much quicker, and at a few pixels look the same.
     if (radius < 2.2) return pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
     pen.beginPath();
@@ -154,7 +177,14 @@ function paintSurroundings(pen) {
   const { world } = state;
   /** @type {Rectangle | null | undefined} */
   const stage =
-    world?.kind === "pond" ? [camera.now.x - world.width / 2, 0, world.width, world.height] : world?.board;
+    world?.kind === "pond"
+      ? [
+          camera.now.x - world.width / 2,
+          world.wraps ? camera.now.y - world.height / 2 : 0,
+          world.width,
+          world.height,
+        ]
+      : world?.board;
   if (!stage) return;
   const [x, y, width, height] = camera.toScreen(stage);
   const [left, right] = [x, x + width].map((edge) => clamp(edge, -9, camera.width + 9));
@@ -162,7 +192,8 @@ function paintSurroundings(pen) {
   pen.fillStyle = world?.kind === "pond" ? "#05091299" : ABYSS;
   pen.fillRect(0, top, left, bottom - top);
   pen.fillRect(right, top, camera.width, bottom - top);
-  pen.fillStyle = ABYSS;
+  const wraps = world?.kind === "pond" && world.wraps;
+  if (!wraps) pen.fillStyle = ABYSS;
   pen.fillRect(0, 0, camera.width, top);
   pen.fillRect(0, bottom, camera.width, camera.height);
   if (world?.kind === "life") {
@@ -172,7 +203,7 @@ function paintSurroundings(pen) {
       right - left + 1,
       bottom - top + 1,
     );
-  } else if (top > 0) {
+  } else if (top > 0 && !wraps) {
     const sky = pen.createLinearGradient(0, top - 110, 0, top);
     sky.addColorStop(0, ABYSS);
     sky.addColorStop(1, "#13303f");

@@ -17,7 +17,7 @@
  * @property {Uint8Array} palette Red, green and blue for each index.
  * @property {Uint8Array} pixels An index for each dot.
  * @property {Uint8Array} [water] An index for each row.
- * @property {Uint8Array} [facings] For each dot, one more than the way its bot faces.
+ * @property {Uint8Array} [facings] For each dot, one more than the way its bot faces, below four bits of links.
  *
  * @typedef {object} Pond
  * @property {"pond"} kind
@@ -25,6 +25,8 @@
  * @property {string[]} about
  * @property {number} width
  * @property {number} height
+ * @property {boolean} wraps Whether the top and the bottom join.
+ * @property {boolean} grazes
  * @property {string} seed
  * @property {string} colour
  * @property {boolean} lightsKin
@@ -47,6 +49,11 @@
  * @property {number} age
  * @property {string} food
  * @property {number} children
+ * @property {number[] | null} registers Each of these four is null in a world without it.
+ * @property {number[] | null} stack
+ * @property {[string, number | null, boolean][] | null} handlers An interrupt, its cell unless masked, and whether it is due.
+ * @property {number[] | null} inbox
+ * @property {string | null} interrupt The one that the steps began with.
  * @property {number} pointer
  * @property {number[]} runs How often each genome cell has run.
  * @property {[number, string, number][]} steps A cell, what it did, and the next cell.
@@ -78,7 +85,7 @@
  * @property {number} epoch Goes up with each world that is opened.
  * @property {Pond | Life} world
  * @property {{playing: boolean, speed: number | null, actual: number | null, colourBlind: boolean}} controls
- * @property {{now: string, end?: number, population: string}} time
+ * @property {{now: string, end?: number, light?: number | null, canRetract?: boolean, population: string}} time
  * @property {{label: string, progress: number} | null} errand
  * @property {{serial: number, text: string}} notice
  * @property {string} farewell

@@ -3,9 +3,10 @@
 import { camera } from "./camera.js";
 import { button, find } from "./dom.js";
 import { bind } from "./keys.js";
-import { frame, link, onNewWorld, watch } from "./link.js";
+import { frame, link, onNewWorld, state, watch } from "./link.js";
 import { paint, penOf } from "./painter.js";
 
+const OPENING_ZOOM = 3;
 const KEY_PAN_PIXELS = 90;
 
 export const canvas = find("world", HTMLCanvasElement);
@@ -67,6 +68,9 @@ new ResizeObserver(([{ contentRect }]) => {
 onNewWorld(() => {
   camera.goal = { x: 0, y: 0, zoom: 1 };
   camera.fit();
+  // A world with no edges is seen better from near enough to tell its bots apart.
+  if (state.world?.kind === "pond" && state.world.wraps && camera.goal.zoom < OPENING_ZOOM)
+    camera.glideTo({ zoom: OPENING_ZOOM });
   camera.land();
 });
 

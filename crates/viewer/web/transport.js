@@ -72,7 +72,8 @@ on("world", (world) => {
   showSpeed();
 });
 
-on("time", ({ population }) => {
+on("time", ({ population, light }) => {
+  write("light", typeof light === "number" ? `light ${Math.round(100 * light)}%` : "");
   write("population", count(population));
   write("creatures", (state.world?.kind === "pond" ? "bot" : "live cell") + (population === "1" ? "" : "s"));
 });

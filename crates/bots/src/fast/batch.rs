@@ -23,9 +23,9 @@ pub(super) struct Workspace {
 }
 
 /// One round of a batch: each turn that is still going runs one command.
-struct Batch<'w, 'a, S> {
+struct Batch<'w, 'a, S, const RICH: bool> {
     simd: S,
-    player: &'w mut Player<'a>,
+    player: &'w mut Player<'a, RICH>,
     now: &'w Round,
     next: &'w mut Round,
     queues: &'w Queues,
@@ -39,9 +39,9 @@ struct Batch<'w, 'a, S> {
 /// The sites are in the world and at least three apart, and no other thread is using their rows or
 /// those beside them. The rest of this file relies on that too.
 #[inline(always)]
-pub(super) unsafe fn play<S: Simd>(
+pub(super) unsafe fn play<S: Simd, const RICH: bool>(
     simd: S,
-    player: &mut Player,
+    player: &mut Player<RICH>,
     space: &mut Workspace,
     sites: &[Site],
 ) {
@@ -57,7 +57,7 @@ pub(super) unsafe fn play<S: Simd>(
             let commands = apart(
                 simd,
                 #[inline(always)]
-                || queues.sort(simd, now),
+                || queues.sort::<S, RICH>(simd, now),
             );
             next.length = 0;
             let mut batch = Batch { simd, player, now, next, queues, tags };
@@ -76,7 +76,7 @@ fn apart<S: Simd, T>(simd: S, work: impl FnOnce() -> T) -> T {
 
 /// Starts each turn, and enters those that go on to run commands in the first round.
 #[inline(always)]
-fn open(player: &mut Player, sites: &[Site], round: &mut Round) {
+fn open<const RICH: bool>(player: &mut Player<RICH>, sites: &[Site], round: &mut Round) {
     let (frame, ledger) = (player.frame, &mut *player.ledger);
     let (mut unusual, mut count) = ([std::mem::MaybeUninit::uninit(); CAPACITY], 0);
     for (index, &site) in sites.iter().enumerate() {
@@ -87,6 +87,10 @@ fn open(player: &mut Player, sites: &[Site], round: &mut Round) {
         round.set(index, task, view.leap());
         if view.tag.is_bot() && view.is_due() && turn::is_ordinary(view) {
             turn::open(view);
+            if RICH && view.pointer() != task.head.pointer() {
+                std::hint::cold_path();
+                round.set(index, Task { head: view.update(task.head), ..task }, view.leap());
+            }
         } else {
             std::hint::cold_path();
             unusual[count % CAPACITY].write(index as u16);
@@ -102,24 +106,30 @@ fn open(player: &mut Player, sites: &[Site], round: &mut Round) {
     }
 }
 
-impl<S: Simd> Specialised for Batch<'_, '_, S> {
+impl<S: Simd, const RICH: bool> Specialised for Batch<'_, '_, S, RICH> {
     #[inline(always)]
     fn run<const COMMAND: usize>(&mut self) {
-        apart(
-            self.simd,
-            #[inline(always)]
-            || match Command::ALL[COMMAND] {
-                Head::STUCK => self.unstick(),
-                command => self.execute(command),
-            },
-        );
+        if const { COMMAND == Head::STUCK as usize } {
+            apart(
+                self.simd,
+                #[inline(always)]
+                || self.unstick(),
+            );
+        } else if const { RICH || !Command::ALL[COMMAND].is_rich() } {
+            apart(
+                self.simd,
+                #[inline(always)]
+                || self.execute::<COMMAND>(),
+            );
+        }
     }
 }
 
-impl<S: Simd> Batch<'_, '_, S> {
+impl<S: Simd, const RICH: bool> Batch<'_, '_, S, RICH> {
     /// Runs a command for all the turns in its queue.
     #[inline(always)]
-    fn execute(&mut self, command: Command) {
+    fn execute<const COMMAND: usize>(&mut self) {
+        let command = Command::ALL[COMMAND];
         let (frame, ledger) = (self.player.frame, &mut *self.player.ledger);
         let (queue, now, next) = (self.queues.of(command), self.now, &mut *self.next);
         let Tags { own, seen } = self.tags;
@@ -140,16 +150,12 @@ impl<S: Simd> Batch<'_, '_, S> {
                 // SAFETY: `recognise` left a sight for each turn.
                 view.sight = unsafe { std::mem::transmute::<u8, Sight>(sight as u8) };
             }
-            command.execute(view);
+            Command::execute_as::<COMMAND, _>(view);
             if command.ends_turn() {
                 view.park();
                 turn::close(view);
             } else {
-                next.set(
-                    first + place,
-                    Task { head: task.head.at(view.pointer()), ..task },
-                    view.leap(),
-                );
+                next.set(first + place, Task { head: view.update(task.head), ..task }, view.leap());
             }
         }
         next.length += if command.ends_turn() { 0 } else { queue.len() };

@@ -11,7 +11,7 @@ use super::program::Head;
 use super::tick::{Ledger, Player, Tick};
 use super::window::View;
 use crate::commands::{Command, Specialised};
-use crate::turn::{self, Window};
+use crate::turn;
 
 #[derive(Default)]
 pub(super) struct Chain {
@@ -30,8 +30,8 @@ impl Chain {
         self.ring.iter().map(|&site| layout.cell(site)).collect()
     }
 
-    pub fn play(&mut self, tick: &Tick, ledger: &mut Ledger) {
-        dispatch!(tick.level, simd => self.go_round(simd, &mut tick.player(ledger)));
+    pub fn play<const RICH: bool>(&mut self, tick: &Tick, ledger: &mut Ledger) {
+        dispatch!(tick.level, simd => self.go_round(simd, &mut tick.player::<RICH>(ledger)));
         // Those who ended a turn at one site did so in ring order, and were eaten in it too.
         self.ring.retain(|&site| {
             let eaten = &mut self.eaten[site as usize];
@@ -41,7 +41,7 @@ impl Chain {
 
     /// Rewrites the ring in place as it goes, keeping a gap behind the reader for children.
     #[inline(always)]
-    fn go_round<S: Simd>(&mut self, simd: S, player: &mut Player) {
+    fn go_round<S: Simd, const RICH: bool>(&mut self, simd: S, player: &mut Player<RICH>) {
         let (ring, mut frame) = (&mut self.ring, player.frame);
         let (mut read, mut written) = (0, 0);
         while let Some(&site) = ring.get(read) {
@@ -59,9 +59,11 @@ impl Chain {
             if let Some(site) = late_meal {
                 self.eaten[site as usize] += 1;
             }
-            if let Some(child) = child {
+            if child.is_some() || RICH && !player.ledger.mutants.is_empty() {
                 player.store_mutants();
                 frame = player.frame;
+            }
+            if let Some(child) = child {
                 if written + 1 == read {
                     let gap = ring.len() / 32 + 1;
                     ring.splice(read..read, std::iter::repeat_n(0, gap));
@@ -77,13 +79,13 @@ impl Chain {
     }
 }
 
-struct Turn<'v, 'a, S> {
+struct Turn<'v, 'a, S, const RICH: bool> {
     simd: S,
-    view: View<'v, 'a>,
+    view: View<'v, 'a, RICH>,
     is_over: bool,
 }
 
-impl<S: Simd> Turn<'_, '_, S> {
+impl<S: Simd, const RICH: bool> Turn<'_, '_, S, RICH> {
     #[inline(always)]
     fn play(&mut self, mut head: Head) {
         if !(self.view.tag.is_bot() && turn::is_ordinary(&mut self.view)) {
@@ -92,6 +94,10 @@ impl<S: Simd> Turn<'_, '_, S> {
         }
         self.view.ledger.turns += 1;
         turn::open(&mut self.view);
+        if RICH {
+            // An interrupt may have moved the pointer.
+            head = self.view.update(head);
+        }
         loop {
             let Some(next) = head.try_take(self.view.leap()) else {
                 if self.view.unstick(head).is_none() {
@@ -107,12 +113,12 @@ impl<S: Simd> Turn<'_, '_, S> {
                 self.view.park();
                 return turn::close(&mut self.view);
             }
-            head = next.at(self.view.pointer());
+            head = self.view.update(next);
         }
     }
 }
 
-impl<S: Simd> Specialised for Turn<'_, '_, S> {
+impl<S: Simd, const RICH: bool> Specialised for Turn<'_, '_, S, RICH> {
     #[inline(always)]
     fn run<const COMMAND: usize>(&mut self) {
         let (command, view) = (Command::ALL[COMMAND], &mut self.view);
@@ -120,7 +126,7 @@ impl<S: Simd> Specialised for Turn<'_, '_, S> {
             view.sight =
                 kin::sight(self.simd, view.frame, view.tag, view.tag_towards(command.aim(view)));
         }
-        command.execute(view);
+        Command::execute_as::<COMMAND, _>(view);
         self.is_over = command.ends_turn();
     }
 }

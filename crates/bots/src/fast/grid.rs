@@ -1,18 +1,19 @@
 //! The cells: tags that neighbours read, vitals that every turn uses, pasts that few do, and
 //! bitmaps.
 //!
-//! Tags have a border, so that a look is one addition: walls above and below, and beside each side
-//! a copy of the far column. The rest starts as zeros, so the system lends no memory for water that
+//! Tags have a border, so that a look is one addition: beyond an edge that joins is a copy of
+//! the far line, and beyond any other a wall. The rest starts as zeros, so the system lends no memory for water that
 //! life has not reached.
 
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use anyhow::{Context, Result};
-use bytemuck::{Zeroable, allocation::try_zeroed_slice_box};
+use anyhow::Result;
+use bytemuck::Zeroable;
 
 use crate::bot::{Bot, Past, Vitals};
-use crate::habitat::{Direction, Size};
+use crate::habitat::{Direction, Habitat, Size};
+use crate::mind::Mind;
 
 /// What is in a cell: one of four constants, or a bot, by its genome's slot in the pool.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
@@ -50,14 +51,16 @@ pub(super) type Site = u32;
 pub(super) struct Layout {
     pub size: Size,
     pub stride: u32,
+    /// Whether the top and the bottom join, as only a rich world's can.
+    wraps: bool,
     /// 2^47 / `stride`, rounded up: exact for every site, and the product fits in 64 bits.
     reciprocal: u64,
 }
 
 impl Layout {
-    pub fn new(size: Size) -> Self {
+    pub fn new(size: Size, wraps: bool) -> Self {
         let stride = size.width() + 2;
-        Self { size, stride, reciprocal: (1u64 << 47).div_ceil(stride.into()) }
+        Self { size, stride, wraps, reciprocal: (1u64 << 47).div_ceil(stride.into()) }
     }
 
     pub fn sites(self) -> usize {
@@ -70,7 +73,7 @@ impl Layout {
 
     #[inline(always)]
     pub fn site(self, x: u32, y: u32) -> Site {
-        (y + 1) * self.stride + x + 1
+        y.wrapping_add(1) * self.stride + x + 1
     }
 
     #[inline]
@@ -82,10 +85,10 @@ impl Layout {
 
     #[inline(always)]
     pub fn row(self, site: Site) -> u32 {
-        ((u64::from(site) * self.reciprocal) >> 47) as u32 - 1
+        (((u64::from(site) * self.reciprocal) >> 47) as u32).wrapping_sub(1)
     }
 
-    /// The column and row. The left border is column `u32::MAX`.
+    /// The column and row. The left and top borders are `u32::MAX`.
     #[inline(always)]
     pub fn place(self, site: Site) -> (u32, u32) {
         let y = self.row(site);
@@ -105,10 +108,15 @@ impl Layout {
         dy * self.stride as i32 + dx
     }
 
-    /// The site that one in a side border is a copy of; any other is itself.
+    /// The site that one in the border is a copy of; any other is itself.
     #[inline(always)]
-    pub fn unwrap(self, site: Site) -> Site {
-        let (x, width) = (self.place(site).0, self.size.width());
+    pub fn unwrap<const RICH: bool>(self, mut site: Site) -> Site {
+        let ((x, y), width, height) = (self.place(site), self.size.width(), self.size.height());
+        if RICH && y >= height {
+            std::hint::cold_path();
+            site =
+                if y == height { site - height * self.stride } else { site + height * self.stride };
+        }
         if x < width {
             return site;
         }
@@ -122,6 +130,8 @@ pub(super) struct Grid {
     tags: Box<[Tag]>,
     vitals: Box<[Vitals]>,
     pasts: Box<[Past]>,
+    /// Empty until the world is rich.
+    minds: Box<[Mind]>,
     /// A bit for each cell that takes turns. Rows start on a word, so threads share none.
     actors: Box<[u64]>,
     /// The same for resting matter.
@@ -131,29 +141,33 @@ pub(super) struct Grid {
     parity: u8,
 }
 
-fn zeroed<T: Zeroable>(length: usize, size: Size) -> Result<Box<[T]>> {
-    let too_big = || format!("there is too little memory for a {size} world; choose a smaller one");
-    try_zeroed_slice_box(length).ok().with_context(too_big)
-}
-
 impl Grid {
-    pub fn new(size: Size) -> Result<Self> {
-        let layout = Layout::new(size);
+    pub fn new(habitat: &Habitat) -> Result<Self> {
+        let (size, layout) = (habitat.size, Layout::new(habitat.size, habitat.rules.wraps));
         let (sites, stride) = (layout.sites(), layout.stride as usize);
         let words = layout.words_per_row() * size.height() as usize;
-        let mut tags = zeroed(sites, size)?;
-        tags[..stride].fill(Tag::WALL);
-        tags[sites - stride..].fill(Tag::WALL);
+        let mut tags = size.zeroed(sites)?;
+        if !layout.wraps {
+            tags[..stride].fill(Tag::WALL);
+            tags[sites - stride..].fill(Tag::WALL);
+        }
         Ok(Self {
             layout,
             tags,
-            vitals: zeroed(sites, size)?,
-            pasts: zeroed(sites, size)?,
-            actors: zeroed(words, size)?,
-            resting: zeroed(words, size)?,
-            actors_in_row: zeroed(size.height() as usize, size)?,
+            vitals: size.zeroed(sites)?,
+            pasts: size.zeroed(sites)?,
+            minds: size.zeroed(if habitat.is_rich { sites } else { 0 })?,
+            actors: size.zeroed(words)?,
+            resting: size.zeroed(words)?,
+            actors_in_row: size.zeroed(size.height() as usize)?,
             parity: 0,
         })
+    }
+
+    pub fn make_room_for_minds(&mut self) {
+        if self.minds.is_empty() {
+            self.minds = bytemuck::zeroed_slice_box(self.layout.sites());
+        }
     }
 
     #[inline]
@@ -167,6 +181,7 @@ impl Grid {
         Bot {
             vitals: Vitals { facing: vitals.facing & !PARITY, ..vitals },
             past: self.pasts[site as usize],
+            mind: self.minds.get(site as usize).copied().unwrap_or(Mind::zeroed()),
         }
     }
 
@@ -177,18 +192,33 @@ impl Grid {
             self.vitals[site as usize] =
                 Vitals { facing: bot.vitals.facing | self.parity, ..bot.vitals };
             self.pasts[site as usize] = bot.past;
+            self.minds.get_mut(site as usize).into_iter().for_each(|mind| *mind = bot.mind);
         }
         let old = self.tag(site);
         // SAFETY: `site_of` checked the cell, and `&mut self` excludes other threads.
-        unsafe { self.cells().retag(site, old, tag) };
+        unsafe { self.cells().retag::<true>(site, old, tag) };
         old
     }
 
     /// The cells of some rows that are not empty and their sites, in order.
     pub fn occupied(&self, rows: Range<u32>) -> impl Iterator<Item = (u32, Site)> {
+        self.find(rows, |word| self.actors[word] | self.resting[word])
+    }
+
+    /// Likewise, those of resting matter.
+    pub fn resting(&self) -> impl Iterator<Item = (u32, Site)> {
+        self.find(0..self.layout.size.height(), |word| self.resting[word])
+    }
+
+    #[inline(always)]
+    fn find(
+        &self,
+        rows: Range<u32>,
+        bits: impl Fn(usize) -> u64,
+    ) -> impl Iterator<Item = (u32, Site)> {
         let (layout, words) = (self.layout, self.layout.words_per_row());
-        let bitmap = rows.start as usize * words..rows.end as usize * words;
-        let bitmap = bitmap.map(|word| (word, self.actors[word] | self.resting[word]));
+        let bitmap = (rows.start as usize * words..rows.end as usize * words)
+            .map(move |word| (word, bits(word)));
         bitmap.filter(|&(_, bits)| bits != 0).flat_map(move |(word, bits)| {
             let (x, y) = ((word % words) as u32 * 64, (word / words) as u32);
             let (cell, site) = (layout.size.cell(x, y), layout.site(x, y));
@@ -207,6 +237,7 @@ impl Grid {
             tags: self.tags.as_mut_ptr(),
             vitals: self.vitals.as_mut_ptr(),
             pasts: self.pasts.as_mut_ptr(),
+            minds: self.minds.as_mut_ptr(),
             actors: self.actors.as_mut_ptr(),
             resting: self.resting.as_mut_ptr(),
             actors_in_row: self.actors_in_row.as_mut_ptr(),
@@ -228,6 +259,7 @@ pub(super) struct Cells<'a> {
     tags: *mut Tag,
     vitals: *mut Vitals,
     pasts: *mut Past,
+    minds: *mut Mind,
     actors: *mut u64,
     resting: *mut u64,
     actors_in_row: *mut u32,
@@ -257,6 +289,12 @@ impl Cells<'_> {
         self.pasts.wrapping_add(site as usize)
     }
 
+    /// It may be followed only in a rich world.
+    #[inline(always)]
+    pub fn mind(&self, site: Site) -> *mut Mind {
+        self.minds.wrapping_add(site as usize)
+    }
+
     /// Whether the bot or sinking matter at a site has had this tick's turn.
     #[inline(always)]
     pub unsafe fn has_acted(&self, site: Site) -> bool {
@@ -266,15 +304,22 @@ impl Cells<'_> {
 
     /// Changes a tag from `old` to `new`, and keeps the border and the bitmaps in step.
     #[inline(always)]
-    pub unsafe fn retag(&self, site: Site, old: Tag, new: Tag) {
+    pub unsafe fn retag<const RICH: bool>(&self, site: Site, old: Tag, new: Tag) {
         let ((x, y), width) = (self.layout.place(site), self.layout.size.width());
         debug_assert!(x < width && y < self.layout.size.height());
         let (word, bit) = (y as usize * self.layout.words_per_row() + x as usize / 64, x % 64);
-        // SAFETY: the caller's; a copy in the border is in the same row.
+        let (height, stride) = (self.layout.size.height(), self.layout.stride);
+        // SAFETY: the caller's; a copy in the border is read only by turns that are next to the cell.
         unsafe {
-            *self.tags.add(site as usize) = new;
-            if x == 0 || x == width - 1 {
-                *self.tags.add(if x == 0 { site + width } else { site - width } as usize) = new;
+            let write_in_row = |site: Site| {
+                *self.tags.add(site as usize) = new;
+                if x == 0 || x == width - 1 {
+                    *self.tags.add(if x == 0 { site + width } else { site - width } as usize) = new;
+                }
+            };
+            write_in_row(site);
+            if RICH && (y == 0 || y == height - 1) && self.layout.wraps {
+                write_in_row(if y == 0 { site + height * stride } else { site - height * stride });
             }
             if old.is_actor() != new.is_actor() {
                 *self.actors.add(word) ^= 1 << bit;
@@ -325,7 +370,7 @@ mod tests {
     #[test]
     fn sites_give_back_their_places_in_the_most_extreme_worlds() {
         for (width, height) in [(8, 65_536), (65_536, 8192), (8191, 65_536), (65_533, 8192)] {
-            let layout = Layout::new(Size::new(width.into(), height.into()).unwrap());
+            let layout = Layout::new(Size::new(width.into(), height.into()).unwrap(), false);
             for (x, y) in (0..height).flat_map(|y| [(0, y), (width - 1, y), (width, y)]) {
                 assert_eq!(layout.place(layout.site(x, y)), (x, y));
             }

@@ -8,7 +8,6 @@ use fearless_simd::{prelude::*, u8x64, u32x16};
 use super::grid::{Ones, Tag};
 use super::queues::CAPACITY;
 use super::window::Frame;
-use crate::genome::GENES;
 use crate::turn::Sight;
 
 /// For each turn of a queue, its own tag and the tag that it aims at.
@@ -26,7 +25,12 @@ impl Default for Tags {
 
 /// What `seen` looks like to the bot `own`. Both tags are from the frame's grid.
 #[inline(always)]
-pub(super) fn sight<S: Simd>(simd: S, frame: &Frame, own: Tag, seen: Tag) -> Sight {
+pub(super) fn sight<S: Simd, const RICH: bool>(
+    simd: S,
+    frame: &Frame<RICH>,
+    own: Tag,
+    seen: Tag,
+) -> Sight {
     match seen {
         _ if seen == own => Sight::Kin,
         Tag::EMPTY => Sight::Empty,
@@ -38,7 +42,12 @@ pub(super) fn sight<S: Simd>(simd: S, frame: &Frame, own: Tag, seen: Tag) -> Sig
 
 /// Replaces the first `count` of the tags seen with the number of their [`sight`].
 #[inline(always)]
-pub(super) fn recognise<S: Simd>(simd: S, frame: &Frame, tags: &mut Tags, count: usize) {
+pub(super) fn recognise<S: Simd, const RICH: bool>(
+    simd: S,
+    frame: &Frame<RICH>,
+    tags: &mut Tags,
+    count: usize,
+) {
     let words = tags.own.as_chunks::<64>().0.iter().zip(tags.seen.as_chunks_mut::<64>().0);
     for (start, (own, sights)) in (0..count).step_by(64).zip(words) {
         let (seen, mut unsure) = (*sights, 0);
@@ -62,13 +71,17 @@ pub(super) fn recognise<S: Simd>(simd: S, frame: &Frame, tags: &mut Tags, count:
 }
 
 #[inline(always)]
-fn compare<S: Simd>(simd: S, frame: &Frame, own: Tag, seen: Tag) -> Sight {
+fn compare<S: Simd, const RICH: bool>(simd: S, frame: &Frame<RICH>, own: Tag, seen: Tag) -> Sight {
     // SAFETY: the tags are from the grid, and the pool does not grow while a frame is in use.
-    let (own, seen) = unsafe { (frame.slots.program(own), frame.slots.program(seen)) };
-    let own = u8x64::load_array_ref(simd, own.genome.genes());
-    let same = own.simd_eq(u8x64::load_array_ref(simd, seen.genome.genes())).to_bitmask();
-    let allowed = frame.habitat.rules.genome_kin_difference;
-    if same.count_ones() + u32::from(allowed) >= GENES as u32 {
+    let (own, seen) =
+        unsafe { (frame.slots.program::<RICH>(own), frame.slots.program::<RICH>(seen)) };
+    let [own, seen] = [own.genome.genes().as_chunks().0, seen.genome.genes().as_chunks().0];
+    let mut differences = 0;
+    for (own, seen) in own.iter().zip(seen) {
+        let same = u8x64::load_array_ref(simd, own).simd_eq(u8x64::load_array_ref(simd, seen));
+        differences += same.to_bitmask().count_zeros();
+    }
+    if differences <= frame.habitat.rules.genome_kin_difference {
         Sight::Kin
     } else {
         Sight::Stranger

@@ -31,7 +31,8 @@ use bytemuck::Zeroable;
 use crate::bot::{Bot, Occupant};
 use crate::dice::Dice;
 use crate::engine::Engine;
-use crate::genome::Genome;
+use crate::genome::Genes;
+use crate::ground::Ground;
 use crate::habitat::Habitat;
 use crate::settings::Order;
 use chain::Chain;
@@ -63,7 +64,7 @@ impl Fast {
     #[inline]
     fn occupant(&self, site: Site) -> Option<Occupant<'_>> {
         match self.grid.tag(site) {
-            Tag::EMPTY => None,
+            Tag::EMPTY | Tag::WALL => None,
             Tag::SINKING => Some(Occupant::Sinking),
             Tag::RESTING => Some(Occupant::Resting),
             tag => Some(Occupant::Bot(self.grid.bot(site), self.pool.genome(tag))),
@@ -73,11 +74,11 @@ impl Fast {
 
 impl Engine for Fast {
     fn new(habitat: &Habitat) -> Result<Self> {
-        let grid = Grid::new(habitat.size)?;
+        let grid = Grid::new(habitat)?;
         let (sweep, workers) = (Sweep::new(grid.layout), vec![Worker::default()]);
         Ok(Self {
             grid,
-            pool: Pool::new(habitat.size.area()),
+            pool: Pool::new(habitat.size.area(), habitat.rules.length()),
             workers,
             sweep,
             chain: Chain::default(),
@@ -85,7 +86,10 @@ impl Engine for Fast {
         })
     }
 
-    fn adopt(&mut self, _: &Habitat) {
+    fn adopt(&mut self, habitat: &Habitat) {
+        if habitat.is_rich {
+            self.grid.make_room_for_minds();
+        }
         self.pool.forget_leaps();
     }
 
@@ -106,11 +110,19 @@ impl Engine for Fast {
         self.replace(cell, Tag::EMPTY, Bot::zeroed());
     }
 
+    fn build_wall(&mut self, cell: u32) {
+        self.replace(cell, Tag::WALL, Bot::zeroed());
+    }
+
+    fn resting(&self) -> impl Iterator<Item = u32> {
+        self.grid.resting().map(|(cell, _)| cell)
+    }
+
     fn occupants(&self, rows: Range<u32>) -> impl Iterator<Item = (u32, Occupant<'_>)> {
         self.grid.occupied(rows).filter_map(|(cell, site)| Some((cell, self.occupant(site)?)))
     }
 
-    fn genomes(&self) -> impl Iterator<Item = &Genome> {
+    fn genomes(&self) -> impl Iterator<Item = &Genes> {
         self.pool.living()
     }
 
@@ -126,11 +138,18 @@ impl Engine for Fast {
         self.chain = Chain::new(ring, self.grid.layout);
     }
 
-    fn tick(&mut self, habitat: &Habitat, dice: Dice) -> u64 {
-        let tick = Tick::new(habitat, dice, self.grid.begin_tick(), std::mem::take(&mut self.pool));
-        match habitat.rules.order {
-            Order::Lattice => self.sweep.play(&tick, &mut self.workers),
-            Order::Chain => self.chain.play(&tick, &mut self.workers[0].ledger),
+    fn grow(ground: &mut Ground, chance: u32, dice: Dice) {
+        ground.grow(chance, dice);
+    }
+
+    fn tick(&mut self, habitat: &Habitat, ground: &Ground, dice: Dice) -> u64 {
+        let (cells, pool) = (self.grid.begin_tick(), std::mem::take(&mut self.pool));
+        let tick = Tick::new(habitat, ground, dice, cells, pool);
+        match (habitat.rules.order, habitat.is_rich) {
+            (Order::Lattice, false) => self.sweep.play::<false>(&tick, &mut self.workers),
+            (Order::Lattice, true) => self.sweep.play::<true>(&tick, &mut self.workers),
+            (Order::Chain, false) => self.chain.play::<false>(&tick, &mut self.workers[0].ledger),
+            (Order::Chain, true) => self.chain.play::<true>(&tick, &mut self.workers[0].ledger),
         }
         self.pool = tick.end();
 

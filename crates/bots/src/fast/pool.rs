@@ -7,16 +7,26 @@ use std::cell::UnsafeCell;
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use bytemuck::TransparentWrapper;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::grid::Tag;
 use super::program::Program;
-use crate::genome::Genome;
+use crate::genome::{GENES, Genes};
+
+/// A slot is a genome, and then a leap of four bytes for each of its cells.
+const BYTES_PER_GENE: usize = 5;
+
+/// A cache line of a slot.
+#[repr(C, align(64))]
+struct Line(UnsafeCell<[u8; 64]>);
 
 #[derive(Default)]
 pub(super) struct Pool {
     /// By tag; the tags that are not bots have blanks, so that any tag may be looked up.
-    programs: Vec<UnsafeCell<Program>>,
+    lines: Vec<Line>,
+    /// Of each genome.
+    length: usize,
     bots: Vec<u32>,
     free: Vec<Tag>,
     /// How many of `free`, from its end, have been taken in this tick.
@@ -31,43 +41,50 @@ pub(super) struct Pool {
 unsafe impl Sync for Pool {}
 
 impl Pool {
-    pub fn new(cells: u32) -> Self {
-        let mut pool = Self::default();
+    pub fn new(cells: u32, length: usize) -> Self {
+        let mut pool = Self { length, ..Self::default() };
         // Growing means holding two copies for a moment, so ask for ample addresses now. They take
         // no memory until they are used, and the pool can do without them.
-        let _ = pool.programs.try_reserve_exact((cells as usize / 6).min(1 << 24));
+        let _ = pool.lines.try_reserve_exact((cells as usize / 6).min(1 << 24) * BYTES_PER_GENE);
         pool.grow();
         pool
     }
 
     /// Forgets every leap, since new rules may read genomes differently.
     pub fn forget_leaps(&mut self) {
-        for program in self.programs.iter_mut().map(UnsafeCell::get_mut) {
-            *program = Program::new(program.genome);
+        for slot in self.lines.chunks_mut(self.length / 64 * BYTES_PER_GENE) {
+            slot[self.length / 64..].iter_mut().for_each(|line| line.0.get_mut().fill(u8::MAX));
         }
     }
 
     #[inline]
-    pub fn genome(&self, tag: Tag) -> &Genome {
+    pub fn genome(&self, tag: Tag) -> &Genes {
+        assert!((tag.0 as usize) < self.bots.len());
         // SAFETY: a tag in use names a slot that is not being written.
-        unsafe { &(*self.programs[tag.0 as usize].get()).genome }
+        unsafe { self.slots().program::<true>(tag).genome }
     }
 
-    pub fn living(&self) -> impl Iterator<Item = &Genome> {
+    pub fn living(&self) -> impl Iterator<Item = &Genes> {
         let used = (0..).zip(&self.bots).filter(|&(_, &bots)| bots > 0);
         used.map(|(slot, _)| self.genome(Tag(slot)))
     }
 
     pub fn slots(&self) -> Slots {
-        Slots(self.programs.as_ptr())
+        Slots { start: self.lines.as_ptr().cast_mut().cast(), length: self.length }
     }
 
     /// Stores a genome that no bot has yet, unless the pool must grow first.
     #[inline(always)]
-    pub fn add(&self, genome: &Genome) -> Option<Tag> {
+    pub fn add(&self, genome: &Genes) -> Option<Tag> {
         let tag = *self.free.iter().nth_back(self.taken.fetch_add(1, Relaxed))?;
-        // SAFETY: the slot is free, and the counter gave it to this call alone.
-        unsafe { *self.programs[tag.0 as usize].get() = Program::new(*genome) };
+        assert_eq!(genome.length(), self.length);
+        // SAFETY: the slot is free, and the counter gave it to this call alone. A leap of all ones
+        // is unknown.
+        unsafe {
+            let slot = self.slots().start.add(tag.0 as usize * self.length * BYTES_PER_GENE);
+            slot.copy_from_nonoverlapping(genome.genes().as_ptr(), self.length);
+            slot.add(self.length).write_bytes(u8::MAX, self.length * (BYTES_PER_GENE - 1));
+        }
         Some(tag)
     }
 
@@ -77,15 +94,16 @@ impl Pool {
         if self.free.is_empty() {
             let old = self.bots.len();
             let new = old + (old / 16).max(256);
-            let blank = Genome::new(&[], 0).expect("0 is a gene");
-            self.programs.resize_with(new, || Program::new(blank).into());
+            self.lines.resize_with(new * self.length / 64 * BYTES_PER_GENE, || {
+                Line([u8::MAX; 64].into())
+            });
             self.bots.resize(new, 0);
             self.free.extend((old as u32..new as u32).rev().map(Tag).filter(|tag| tag.is_bot()));
         }
     }
 
     /// The slot of a genome for one more bot, between ticks.
-    pub fn intern(&mut self, genome: &Genome) -> Tag {
+    pub fn intern(&mut self, genome: &Genes) -> Tag {
         let hash = self.hasher.hash_one(genome);
         let is_it = |&tag: &Tag| self.bots[tag.0 as usize] > 0 && self.genome(tag) == genome;
         let tag = self.interned.find(hash, is_it).copied().unwrap_or_else(|| {
@@ -126,15 +144,25 @@ impl Pool {
 
 /// The pool's programs, to be read without bounds checks.
 #[derive(Clone, Copy)]
-pub(super) struct Slots(*const UnsafeCell<Program>);
+pub(super) struct Slots {
+    start: *mut u8,
+    length: usize,
+}
 
 impl Slots {
     /// # Safety
     ///
-    /// The tag is from the grid, and the pool has not grown since [`Pool::slots`].
+    /// The tag is from the grid, and the pool has not grown since [`Pool::slots`]. Unless
+    /// `RICH`, genomes have the pond's length.
     #[inline(always)]
-    pub unsafe fn program<'a>(self, tag: Tag) -> &'a Program {
-        // SAFETY: the caller's.
-        unsafe { &*(*self.0.add(tag.0 as usize)).get() }
+    pub unsafe fn program<'a, const RICH: bool>(self, tag: Tag) -> Program<'a> {
+        let length = if RICH { self.length } else { GENES };
+        // SAFETY: the caller's. Slots are aligned, and no genome is shorter than the pond's.
+        unsafe {
+            std::hint::assert_unchecked(length >= GENES);
+            let slot = self.start.add(tag.0 as usize * length * BYTES_PER_GENE);
+            let genome = Genes::wrap_ref(std::slice::from_raw_parts(slot, length));
+            Program { genome, leaps: std::slice::from_raw_parts(slot.add(length).cast(), length) }
+        }
     }
 }

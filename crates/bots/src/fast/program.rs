@@ -8,13 +8,14 @@ use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use crate::commands::Command;
-use crate::genome::{GENES, Genome};
+use crate::genome::Genes;
 
 /// A genome and its leaps. Threads that learn the same leap at once store the same value.
-#[repr(C, align(64))]
-pub(super) struct Program {
-    pub genome: Genome,
-    leaps: [AtomicU32; GENES],
+#[derive(Clone, Copy)]
+pub(super) struct Program<'a> {
+    pub genome: &'a Genes,
+    /// One for each cell of the genome.
+    pub leaps: &'a [AtomicU32],
 }
 
 /// A run of jumps and turns, which may be empty, and the command that it leads to.
@@ -36,20 +37,15 @@ pub(super) struct Head(u32);
 const KEEP_FACING: u32 = 7 << 20;
 const ONE_COMMAND: u32 = 1 << 24;
 
-impl Program {
+impl Program<'_> {
     #[inline(always)]
-    pub fn new(genome: Genome) -> Self {
-        Self { genome, leaps: [const { AtomicU32::new(Leap::UNKNOWN.0) }; GENES] }
+    pub fn leap(self, pointer: u8) -> Leap {
+        Leap(self.leaps[usize::from(pointer) & (self.leaps.len() - 1)].load(Relaxed))
     }
 
     #[inline(always)]
-    pub fn leap(&self, pointer: u8) -> Leap {
-        Leap(self.leaps[usize::from(pointer) % GENES].load(Relaxed))
-    }
-
-    #[inline(always)]
-    pub fn learn(&self, pointer: u8, leap: Leap) {
-        self.leaps[usize::from(pointer) % GENES].store(leap.0, Relaxed);
+    pub fn learn(self, pointer: u8, leap: Leap) {
+        self.leaps[usize::from(pointer) & (self.leaps.len() - 1)].store(leap.0, Relaxed);
     }
 }
 
@@ -100,6 +96,12 @@ impl Head {
     #[inline(always)]
     pub fn allowance(self) -> u8 {
         !(self.0 >> 24) as u8
+    }
+
+    /// After a command has turned the bot.
+    #[inline(always)]
+    pub fn turned(self, facing: u8) -> Self {
+        Self(self.0 & 0xff00_ffff | u32::from(facing) << 16)
     }
 
     /// After a command has moved the pointer.

@@ -90,23 +90,25 @@ impl Default for Queues {
 impl Queues {
     /// Lets each turn take its leap, and queues it for the command there. Returns those commands.
     #[inline(always)]
-    pub fn sort<S: Simd>(
+    pub fn sort<S: Simd, const RICH: bool>(
         &mut self,
         simd: S,
         round: &mut Round,
-    ) -> impl Iterator<Item = Command> + use<S> {
-        const { assert!(QUEUES <= u32::BITS as usize) };
+    ) -> impl Iterator<Item = Command> + use<S, RICH> {
+        const { assert!(QUEUES <= u64::BITS as usize) };
         let length = round.length;
-        let (mut commands, mut present) = ([[u8::MAX; 64]; WORDS], 0u32);
+        // A vector holds twice as many of the narrow set, which is enough for the pond's commands.
+        let (mut commands, mut wide, mut narrow) = ([[u8::MAX; 64]; WORDS], 0u64, 0u32);
         let turns = round.before[..length].iter().zip(&round.leaps).zip(&mut round.after);
         for (((before, &leap), head), command) in turns.zip(commands.as_flattened_mut()) {
             *head = before.take(leap);
             *command = head.command() as u8;
-            present |= 1 << head.command();
+            if RICH { wide |= 1 << head.command() } else { narrow |= 1 << head.command() }
         }
+        let present = wide | u64::from(narrow);
 
         let (commands, mut rare) = (&commands[..length.div_ceil(64)], [0; WORDS]);
-        for command in Ones(present.into()).map(|command| command as usize) {
+        for command in Ones(present).map(|command| command as usize) {
             let (mut members, mut count) = ([0; WORDS], 0);
             for (members, commands) in members.iter_mut().zip(commands) {
                 *members =
@@ -126,7 +128,7 @@ impl Queues {
             self.queues[command][usize::from(self.lengths[command])] = index;
             self.lengths[command] += 1;
         }
-        Ones(present.into()).map(|command| Command::ALL[command as usize])
+        Ones(present).map(|command| Command::ALL[command as usize])
     }
 
     /// The queue of a command that the last sort returned.

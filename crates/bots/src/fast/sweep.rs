@@ -54,8 +54,8 @@ impl Sweep {
         Self { columns, costs: vec![3e-8; layout.size.height() as usize], rows: Vec::new() }
     }
 
-    pub fn play(&mut self, tick: &Tick, workers: &mut Vec<Worker>) {
-        let side = Side::rows(tick.cells.layout.size);
+    pub fn play<const RICH: bool>(&mut self, tick: &Tick, workers: &mut Vec<Worker>) {
+        let side = Side::rows(tick.habitat);
         for &class in &side.order(tick.dice, 0)[..side.classes()] {
             // SAFETY: no other thread is running.
             let row = |y| Row { y, actors: unsafe { tick.cells.actors_in_row(y) } };
@@ -65,14 +65,14 @@ impl Sweep {
             let actors: u32 = self.rows.iter().map(|row| row.actors).sum();
             let threads = ((actors / TURNS_PER_THREAD) as usize).min(rayon::current_num_threads());
             if threads <= 1 {
-                self.play_band(tick, &mut workers[0], 0..self.rows.len());
+                self.play_band::<RICH>(tick, &mut workers[0], 0..self.rows.len());
                 continue;
             }
             workers.resize_with(threads.max(workers.len()), Worker::default);
             let bands = self.bands(threads);
             let play = |(worker, band): (_, &Range<usize>)| {
                 let start = Instant::now();
-                self.play_band(tick, worker, band.clone());
+                self.play_band::<RICH>(tick, worker, band.clone());
                 start.elapsed().as_secs_f32()
             };
             let seconds: Vec<f32> = workers.par_iter_mut().zip(&bands).map(play).collect();
@@ -109,16 +109,16 @@ impl Sweep {
     }
 
     /// Threads that run at once must have bands that do not overlap.
-    fn play_band(&self, tick: &Tick, worker: &mut Worker, band: Range<usize>) {
-        let (mut player, rows) = (tick.player(&mut worker.ledger), &self.rows[band]);
+    fn play_band<const RICH: bool>(&self, tick: &Tick, worker: &mut Worker, band: Range<usize>) {
+        let (mut player, rows) = (tick.player::<RICH>(&mut worker.ledger), &self.rows[band]);
         dispatch!(tick.level, simd => self.play_rows(simd, &mut player, &mut worker.space, rows));
     }
 
     #[inline(always)]
-    fn play_rows<S: Simd>(
+    fn play_rows<S: Simd, const RICH: bool>(
         &self,
         simd: S,
-        player: &mut Player,
+        player: &mut Player<RICH>,
         space: &mut Workspace,
         mut rows: &[Row],
     ) {

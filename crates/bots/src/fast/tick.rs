@@ -9,11 +9,13 @@ use super::pool::Pool;
 use super::window::Frame;
 use crate::dice::Dice;
 use crate::genome::Genome;
+use crate::ground::Ground;
 use crate::habitat::{Direction, Habitat};
 
 pub(super) struct Tick<'a> {
     pub level: Level,
     pub habitat: &'a Habitat,
+    ground: &'a Ground,
     pub dice: Dice,
     pub cells: Cells<'a>,
     steps: [i32; 8],
@@ -27,13 +29,13 @@ pub(super) struct Ledger {
     pub turns: u64,
     pub births: Vec<Tag>,
     pub deaths: Vec<Tag>,
-    /// Children that carry their parent's tag until [`Player::store_mutants`].
+    /// Bots that carry their old tag, or their parent's, until [`Player::store_mutants`].
     pub mutants: Vec<(Site, Genome)>,
 }
 
 /// One thread's hold on a tick.
-pub(super) struct Player<'a> {
-    pub frame: Frame<'a>,
+pub(super) struct Player<'a, const RICH: bool> {
+    pub frame: Frame<'a, RICH>,
     pub ledger: &'a mut Ledger,
     lock: &'a RwLock<Pool>,
     pool: Option<RwLockReadGuard<'a, Pool>>,
@@ -42,17 +44,24 @@ pub(super) struct Player<'a> {
 const UNPOISONED: &str = "no thread has panicked";
 
 impl<'a> Tick<'a> {
-    pub fn new(habitat: &'a Habitat, dice: Dice, cells: Cells<'a>, pool: Pool) -> Self {
+    pub fn new(
+        habitat: &'a Habitat,
+        ground: &'a Ground,
+        dice: Dice,
+        cells: Cells<'a>,
+        pool: Pool,
+    ) -> Self {
         let steps = std::array::from_fn(|way| cells.layout.step(Direction::new(way as u8)));
-        Self { level: Level::new(), habitat, dice, cells, steps, pool: pool.into() }
+        Self { level: Level::new(), habitat, ground, dice, cells, steps, pool: pool.into() }
     }
 
-    pub fn player<'p>(&'p self, ledger: &'p mut Ledger) -> Player<'p> {
-        let Self { habitat, dice, cells, ref steps, .. } = *self;
+    pub fn player<'p, const RICH: bool>(&'p self, ledger: &'p mut Ledger) -> Player<'p, RICH> {
+        assert_eq!(RICH, self.habitat.is_rich);
+        let Self { habitat, ground, dice, cells, ref steps, .. } = *self;
         let pool = self.pool.read().expect(UNPOISONED);
         let allowance = habitat.rules.genome_commands_per_turn;
         let (strata, slots) = (&habitat.strata[..], pool.slots());
-        let frame = Frame { habitat, strata, allowance, dice, cells, steps, slots };
+        let frame = Frame { habitat, ground, strata, allowance, dice, cells, steps, slots };
         Player { frame, ledger, lock: &self.pool, pool: Some(pool) }
     }
 
@@ -62,14 +71,14 @@ impl<'a> Tick<'a> {
     }
 }
 
-impl Player<'_> {
-    /// Gives mutant children their own genomes. It must be called before any turn can see them,
+impl<const RICH: bool> Player<'_, RICH> {
+    /// Gives mutants their own genomes. It must be called before any turn can see them,
     /// and outdates copies of the frame.
     pub fn store_mutants(&mut self) {
         while let Some(&(site, ref genome)) = self.ledger.mutants.last() {
             if let Some(tag) = self.pool.as_ref().and_then(|pool| pool.add(genome)) {
-                // SAFETY: the child's cell is still this thread's.
-                unsafe { self.frame.cells.retag(site, Tag::FIRST_BOT, tag) };
+                // SAFETY: the mutant's cell is still this thread's.
+                unsafe { self.frame.cells.retag::<RICH>(site, Tag::FIRST_BOT, tag) };
                 self.ledger.births.push(tag);
                 self.ledger.mutants.pop();
             } else {

@@ -1,5 +1,7 @@
 //! A turn's view of the grid.
 
+use bytemuck::Zeroable;
+
 use super::grid::{Cells, Site, Tag};
 use super::pool::Slots;
 use super::program::{Head, Leap, Program};
@@ -7,14 +9,17 @@ use super::tick::Ledger;
 use crate::bot::{Bot, Past, Vitals};
 use crate::commands::Command;
 use crate::dice::Dice;
-use crate::genome::{GENES, Genome};
+use crate::genome::Genes;
+use crate::ground::{Ground, Place};
 use crate::habitat::{Direction, Habitat, Stratum};
+use crate::mind::Mind;
 use crate::turn::{self, Sight, Window};
 
 /// What every turn of a batch looks through. Loops copy it, so that it can live in registers.
 #[derive(Clone, Copy)]
-pub(super) struct Frame<'a> {
+pub(super) struct Frame<'a, const RICH: bool> {
     pub habitat: &'a Habitat,
+    pub ground: &'a Ground,
     pub strata: &'a [Stratum],
     pub allowance: u8,
     pub dice: Dice,
@@ -24,7 +29,7 @@ pub(super) struct Frame<'a> {
     pub slots: Slots,
 }
 
-impl Frame<'_> {
+impl<const RICH: bool> Frame<'_, RICH> {
     /// The turn at a site, before its first command.
     ///
     /// # Safety
@@ -47,8 +52,8 @@ pub(super) struct Task {
 }
 
 /// One turn in progress. While it exists, its 3 × 3 cells are its own.
-pub(super) struct View<'v, 'a> {
-    pub frame: &'v Frame<'a>,
+pub(super) struct View<'v, 'a, const RICH: bool> {
+    pub frame: &'v Frame<'a, RICH>,
     pub ledger: &'v mut Ledger,
     site: Site,
     /// Where it has got to.
@@ -64,13 +69,13 @@ pub(super) struct View<'v, 'a> {
     facing: u8,
 }
 
-impl<'v, 'a> View<'v, 'a> {
+impl<'v, 'a, const RICH: bool> View<'v, 'a, RICH> {
     /// # Safety
     ///
     /// The task is from [`Frame::begin`] in this tick. Its site is in the world, and no other thread
     /// is using its row or the two beside it.
     #[inline(always)]
-    pub unsafe fn new(frame: &'v Frame<'a>, ledger: &'v mut Ledger, task: Task) -> Self {
+    pub unsafe fn new(frame: &'v Frame<'a, RICH>, ledger: &'v mut Ledger, task: Task) -> Self {
         let (Task { head, site, tag }, sight) = (task, Sight::Wall);
         let (pointer, facing) = (head.pointer(), head.facing());
         let (now, child, late_meal, is_at_rest) = (site, None, None, false);
@@ -78,15 +83,22 @@ impl<'v, 'a> View<'v, 'a> {
     }
 
     #[inline(always)]
-    fn program(&self) -> &'v Program {
-        // SAFETY: the tag is from the grid, and the pool does not grow while a frame is in use.
-        unsafe { self.frame.slots.program(self.tag) }
+    fn program(&self, tag: Tag) -> Program<'v> {
+        // SAFETY: callers pass a tag from the grid, and the pool does not grow while a frame is in use.
+        unsafe { self.frame.slots.program::<RICH>(tag) }
+    }
+
+    /// The turn's progress, with the pointer and the facing as they are now.
+    #[inline(always)]
+    pub fn update(&self, head: Head) -> Head {
+        // Among the pond's commands, only those in leaps change the facing.
+        if RICH { head.turned(self.facing) } else { head }.at(self.pointer)
     }
 
     /// The leap from the pointer.
     #[inline(always)]
     pub fn leap(&self) -> Leap {
-        self.program().leap(self.pointer)
+        self.program(self.tag).leap(self.pointer)
     }
 
     #[inline(always)]
@@ -118,7 +130,7 @@ impl<'v, 'a> View<'v, 'a> {
             self.facing = 0;
             let (length, is_relative) = self.wander(self.frame.allowance);
             leap = Leap::new(length, self.facing, is_relative, self.pointer, self.command());
-            self.program().learn(head.pointer(), leap);
+            self.program(self.tag).learn(head.pointer(), leap);
         }
         if head.try_take(leap).is_some() {
             return Some(leap);
@@ -137,10 +149,10 @@ impl<'v, 'a> View<'v, 'a> {
         let mut is_relative = true;
         for length in 0..allowance {
             match self.command() {
-                Command::Jump => Command::Jump.execute(self),
-                Command::Turn => Command::Turn.execute(self),
+                Command::Jump => Command::execute_as::<{ Command::Jump as usize }, _>(self),
+                Command::Turn => Command::execute_as::<{ Command::Turn as usize }, _>(self),
                 Command::TurnAbsolute => {
-                    Command::TurnAbsolute.execute(self);
+                    Command::execute_as::<{ Command::TurnAbsolute as usize }, _>(self);
                     is_relative = false;
                 }
                 _ => return (length, is_relative),
@@ -151,7 +163,7 @@ impl<'v, 'a> View<'v, 'a> {
 
     #[inline(always)]
     fn command(&self) -> Command {
-        self.rules().commands[usize::from(self.gene(0)) % GENES]
+        self.rules().commands[usize::from(self.gene(0))]
     }
 
     /// Whether the cell holds something that has not had this tick's turn.
@@ -182,13 +194,13 @@ impl<'v, 'a> View<'v, 'a> {
     /// The site of a neighbour that is no wall.
     #[inline(always)]
     fn towards(&self, direction: Direction) -> Site {
-        self.frame.cells.layout.unwrap(self.step(direction))
+        self.frame.cells.layout.unwrap::<RICH>(self.step(direction))
     }
 
     #[inline(always)]
     fn retag(&mut self, site: Site, old: Tag, new: Tag) {
         // SAFETY: callers pass this view's own site, or a neighbour that was seen to be no wall.
-        unsafe { self.frame.cells.retag(site, old, new) }
+        unsafe { self.frame.cells.retag::<RICH>(site, old, new) }
     }
 
     /// Fills a neighbour that was seen to be empty.
@@ -197,13 +209,29 @@ impl<'v, 'a> View<'v, 'a> {
         let (site, cells) = (self.towards(direction), &self.frame.cells);
         // SAFETY: an empty neighbour is in the world, and this view's.
         unsafe { (*cells.vitals(site), *cells.past(site)) = (bot.vitals, bot.past) };
+        if RICH {
+            // SAFETY: likewise, and a rich world has minds.
+            unsafe { *cells.mind(site) = bot.mind };
+        }
         // The `max` changes nothing, but tells the compiler which bitmap to keep in step.
         self.retag(site, Tag::EMPTY, Tag(self.tag.0.max(Tag::SINKING.0)));
         site
     }
 }
 
-impl<'a> Window<'a> for View<'_, 'a> {
+impl<'a, const RICH: bool> Window<'a> for View<'_, 'a, RICH> {
+    const IS_RICH: bool = RICH;
+
+    #[inline(always)]
+    fn ground(&self) -> &'a Ground {
+        self.frame.ground
+    }
+
+    #[inline(always)]
+    fn place(&self) -> Place {
+        self.frame.cells.layout.place(self.site)
+    }
+
     #[inline(always)]
     fn habitat(&self) -> &'a Habitat {
         self.frame.habitat
@@ -263,8 +291,15 @@ impl<'a> Window<'a> for View<'_, 'a> {
     }
 
     #[inline(always)]
-    fn genome(&self) -> &Genome {
-        &self.program().genome
+    fn mind(&mut self) -> &mut Mind {
+        assert!(RICH);
+        // SAFETY: the site is this view's, and a rich world has minds.
+        unsafe { &mut *self.frame.cells.mind(self.now) }
+    }
+
+    #[inline(always)]
+    fn genome(&self) -> &Genes {
+        self.program(self.tag).genome
     }
 
     #[inline(always)]
@@ -290,8 +325,35 @@ impl<'a> Window<'a> for View<'_, 'a> {
     }
 
     #[inline(always)]
+    fn has_bot(&self, direction: Direction) -> bool {
+        self.tag_towards(direction).is_bot()
+    }
+
+    #[inline(always)]
+    fn neighbours_mind(&mut self, direction: Direction) -> &mut Mind {
+        assert!(RICH);
+        // SAFETY: as for `neighbour`, and a rich world has minds.
+        unsafe { &mut *self.frame.cells.mind(self.towards(direction)) }
+    }
+
+    #[inline(always)]
+    fn neighbours_genome(&self, direction: Direction) -> &Genes {
+        self.program(self.tag_towards(direction)).genome
+    }
+
+    /// The ledger counts it as a death and a birth.
+    #[inline(always)]
+    fn rewrite(&mut self, direction: Option<Direction>, genome: &Genes) {
+        let (site, tag) = direction
+            .map_or((self.now, self.tag), |way| (self.towards(way), self.tag_towards(way)));
+        self.ledger.deaths.push(tag);
+        self.ledger.mutants.push((site, genome.to_genome()));
+    }
+
+    #[inline(always)]
     fn travel(&mut self, direction: Direction) {
-        let bot = Bot { vitals: *self.me(), past: *self.past() };
+        let mind = if RICH { *self.mind() } else { Mind::zeroed() };
+        let bot = Bot { vitals: *self.me(), past: *self.past(), mind };
         self.retag(self.site, Tag::SINKING, Tag::EMPTY);
         self.now = self.fill(direction, bot);
     }
@@ -309,11 +371,11 @@ impl<'a> Window<'a> for View<'_, 'a> {
     }
 
     #[inline(always)]
-    fn spawn(&mut self, direction: Direction, mut child: Bot, mutant: Option<Genome>) {
+    fn spawn(&mut self, direction: Direction, mut child: Bot, mutant: Option<&Genes>) {
         child.vitals.facing |= self.frame.cells.parity;
         let site = self.fill(direction, child);
-        match mutant.filter(|genome| genome != self.genome()) {
-            Some(genome) => self.ledger.mutants.push((site, genome)),
+        match mutant.filter(|&genome| genome != self.genome()) {
+            Some(genome) => self.ledger.mutants.push((site, genome.to_genome())),
             None => self.ledger.births.push(self.tag),
         }
         self.child = Some(site);

@@ -10,9 +10,11 @@ use crate::bot::{Occupant, Vitals};
 use crate::commands::Command;
 use crate::dice::Dice;
 use crate::engine::Engine;
-use crate::genome::{GENES, Genome};
+use crate::genome::Genes;
+use crate::ground::Ground;
 use crate::habitat::Size;
 use crate::lattice::Side;
+use crate::mind::{Interrupt, Mind};
 use crate::settings::{Order, Rules};
 use crate::turn::Death;
 use crate::world::World;
@@ -23,6 +25,8 @@ const MAX_CHAIN_AREA: u32 = 1 << 22;
 /// What one tick holds for one bot.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Turn {
+    /// The interrupt that it starts with.
+    pub interrupt: Option<Interrupt>,
     /// The commands that it runs. There are none if it must bud, starves, or is eaten first.
     pub steps: Vec<Step>,
     /// The cell of the child that it buds.
@@ -44,11 +48,13 @@ pub struct Step {
     pub branch: Option<&'static str>,
     /// The bot afterwards.
     pub after: Vitals,
+    /// Its mind afterwards.
+    pub mind: Mind,
 }
 
 impl Step {
     /// The command with its direction or threshold, and the branch that it took.
-    pub fn describe(&self, genome: &Genome, rules: &Rules) -> String {
+    pub fn describe(&self, genome: &Genes, rules: &Rules) -> String {
         let head = genome.instruction(self.at, rules).head();
         self.branch.map_or(head.clone(), |branch| format!("{head}: {branch}"))
     }
@@ -62,17 +68,18 @@ impl<E: Engine> World<E> {
             !is_chain || self.size().area() <= MAX_CHAIN_AREA,
             "in `chain` order, a bot can be followed only in a world of up to 2^22 cells"
         );
-        let mut patch = self.patch(cell, is_chain)?;
-        patch.tick(self.habitat(), Dice::new(self.seed(), self.tick() + 1));
+        let (mut patch, ground) = self.patch(cell, is_chain)?;
+        patch.tick(self.habitat(), &ground, Dice::new(self.seed(), self.tick() + 1));
         Ok(patch.turn)
     }
 
     /// How often the bot in `cell` runs each genome cell in its next `ticks` turns, on a copy of
     /// its surroundings. After the first turn that is an estimate, as the copy has edges.
-    pub fn rehearse(&self, cell: u32, ticks: u64) -> Result<[u32; GENES]> {
-        let (mut patch, mut runs) = (self.patch(cell, false)?, [0; GENES]);
+    pub fn rehearse(&self, cell: u32, ticks: u64) -> Result<Vec<u32>> {
+        let (mut patch, ground) = self.patch(cell, false)?;
+        let mut runs = vec![0; patch.length];
         for tick in self.tick() + 1..=self.tick() + ticks {
-            patch.tick(self.habitat(), Dice::new(self.seed(), tick));
+            patch.tick(self.habitat(), &ground, Dice::new(self.seed(), tick));
             patch.turn.steps.drain(..).for_each(|step| runs[usize::from(step.at)] += 1);
             if patch.turn.death.is_some() {
                 break;
@@ -81,30 +88,40 @@ impl<E: Engine> World<E> {
         Ok(runs)
     }
 
-    fn patch(&self, cell: u32, is_whole: bool) -> Result<Plain> {
+    fn patch(&self, cell: u32, is_whole: bool) -> Result<(Plain, Ground)> {
         let (size, (x, y)) = (self.size(), self.size().place(cell));
         self.get(cell).and_then(Occupant::genome).context("there is no bot in that cell")?;
-        let (rows, columns) = (Side::rows(size).classes(), Side::columns(size).classes());
+        let (rows, columns) = (Side::rows(self.habitat()).classes(), Side::columns(size).classes());
         let reach = |phases: usize| if is_whole { Size::MAX_SIDE } else { 2 * phases as u32 + 2 };
         let (across, down) = (reach(rows * columns), reach(rows));
         let (width, height) = (size.width().min(2 * across + 1), size.height().min(2 * down + 1));
         let left = (x + size.width() - width / 2) % size.width();
-        let top = y.saturating_sub(down).min(size.height() - height);
+        let rules = &self.habitat().rules;
+        let top = match rules.wraps {
+            true => (y + size.height() - height / 2) % size.height(),
+            false => y.saturating_sub(down).min(size.height() - height),
+        };
 
-        let mut patch = Plain::patch(Size::new(width.into(), height.into())?, (left, top))?;
+        let mut patch =
+            Plain::patch(Size::new(width.into(), height.into())?, rules.length(), (left, top))?;
+        let (mut ground, whole) = (Ground::new(patch.size, rules.wraps)?, self.ground());
         for own in 0..patch.size.area() {
-            if let Some(occupant) = self.get(patch.world_cell(own as usize, size)) {
+            let cell = patch.world_cell(own as usize, size);
+            let (from, to) = (size.place(cell), patch.size.place(own));
+            ground.lay(to, whole.has_grass(from), whole.has_wall(from));
+            ground.set_mark(to, whole.mark(from));
+            if let Some(occupant) = self.get(cell) {
                 patch.put(own, occupant);
             }
         }
         let own = |cell: u32| {
             let (x, y) = size.place(cell);
-            Some(patch.size.cell(patch.column(x, size)?, patch.line(y)?))
+            Some(patch.size.cell(patch.column(x, size)?, patch.line(y, size)?))
         };
         let (ring, followed) = (self.ring().into_iter().filter_map(own).collect(), own(cell));
         patch.set_ring(ring);
         patch.followed = patch.cells[followed.expect("the patch is round it") as usize].serial;
         patch.turn.cell = cell;
-        Ok(patch)
+        Ok((patch, ground))
     }
 }

@@ -1,4 +1,4 @@
-//! A stroke of the brush, which kills bots, clears water or places bots.
+//! A stroke of the brush, which kills, clears, builds, sows or places bots.
 
 use std::fmt;
 
@@ -17,12 +17,17 @@ const MAX_RADIUS: u32 = 256;
 
 /// What a brush does to each cell under it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(clippy::large_enum_variant, reason = "there are few, and they are handier as `Copy`")]
 pub enum Paint {
     /// A bot becomes organic matter.
     Kill,
-    /// The cell is emptied.
+    /// The cell is left empty and bare.
     Clear,
-    /// A newborn bot with this genome replaces whatever was there.
+    /// A wall replaces whatever was there.
+    Wall,
+    /// Grass grows there, unless it is a wall.
+    Sow,
+    /// A newborn bot with this genome replaces whatever was there, unless that is a wall.
     Place(Genome),
 }
 
@@ -44,42 +49,47 @@ impl Stroke {
     }
 
     /// The cells of a world that it covers, in order.
-    pub(crate) fn cells(self, size: Size) -> Vec<u32> {
+    pub(crate) fn cells(self, size: Size, wraps: bool) -> Vec<u32> {
         let ([x0, y0], [x1, y1]) = (self.from.map(i64::from), self.to.map(i64::from));
         let (radius, steps) = (i64::from(self.radius), (x1 - x0).abs().max((y1 - y0).abs()).max(1));
         let along = |from: i64, to: i64, step: i64| {
             from + (2 * (to - from) * step + steps).div_euclid(2 * steps)
         };
         // The shape is convex, so it is one span of each row.
-        let mut spans = vec![(i64::MAX, i64::MIN); size.height() as usize];
+        let top = y0.min(y1) - radius;
+        let mut spans = vec![(i64::MAX, i64::MIN); ((y1 - y0).abs() + 2 * radius + 1) as usize];
         for dy in -radius..=radius {
             let half = (radius * radius + radius - dy * dy).isqrt();
             for step in 0..=steps {
-                let (x, y) = (along(x0, x1, step), along(y0, y1, step) + dy);
-                if let Some(span) = usize::try_from(y).ok().and_then(|y| spans.get_mut(y)) {
-                    *span = (span.0.min(x - half), span.1.max(x + half));
-                }
+                let (x, span) =
+                    (along(x0, x1, step), &mut spans[(along(y0, y1, step) + dy - top) as usize]);
+                *span = (span.0.min(x - half), span.1.max(x + half));
             }
         }
-        let row = |(y, (left, right)): (u32, (i64, i64))| {
-            let columns = (left..=right).take(size.width() as usize);
-            columns.map(move |x| size.cell(x.rem_euclid(size.width().into()) as u32, y))
+        let (width, height) = (i64::from(size.width()), i64::from(size.height()));
+        let row = |(y, (left, right)): (i64, (i64, i64))| {
+            let columns = (left..=right).take(width as usize);
+            columns.map(move |x| size.cell(x.rem_euclid(width) as u32, y.rem_euclid(height) as u32))
         };
-        let mut cells: Vec<u32> = (0..).zip(spans).flat_map(row).collect();
+        let rows = (top..).zip(spans).filter(|(y, _)| wraps || (0..height).contains(y));
+        let mut cells: Vec<u32> = rows.flat_map(row).collect();
         cells.sort_unstable();
+        cells.dedup();
         cells
     }
 }
 
 impl Paint {
     /// The keys that name a brush in an event.
-    pub(super) const KEYS: [&str; 3] = ["kill", "clear", "place"];
+    pub(super) const KEYS: [&str; 5] = ["kill", "clear", "wall", "sow", "place"];
 
     /// Its key in an event.
     pub fn name(self) -> &'static str {
         match self {
             Self::Kill => "kill",
             Self::Clear => "clear",
+            Self::Wall => "wall",
+            Self::Sow => "sow",
             Self::Place(_) => "place",
         }
     }
@@ -104,6 +114,8 @@ impl Paint {
         let paint = match name {
             "kill" => Self::Kill,
             "clear" => Self::Clear,
+            "wall" => Self::Wall,
+            "sow" => Self::Sow,
             _ => Self::Place(genome.context("`place` needs a `genome`")?),
         };
         Ok((paint, Stroke::new(from, to.unwrap_or(from), radius)?))

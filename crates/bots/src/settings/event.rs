@@ -16,6 +16,7 @@ use super::{STARTING_KEYS, typed_value};
 pub struct Change(pub(crate) Action);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[expect(clippy::large_enum_variant, reason = "a long log is mostly strokes of the brush")]
 pub(crate) enum Action {
     Flare,
     /// A checked key, and its value as TOML.

@@ -2,9 +2,8 @@
 
 use toml_edit::{DocumentMut, Value};
 
-use super::{Order, POND, Rules};
+use super::{Order, POND, Rules, STARTING_KEYS};
 use crate::commands::Command;
-use crate::genome::GENES;
 
 /// A setting, ready for a form.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +47,9 @@ impl Rules {
                 Value::String(order) => {
                     (order.into_value(), Domain::Choice(Order::ALL.map(Order::name).into()))
                 }
+                Value::Boolean(flag) => {
+                    (flag.value().to_string(), Domain::Choice(vec!["true", "false"]))
+                }
                 count => (count.to_string(), Domain::Count),
             };
             Setting { key: key.to_owned(), value, help: help.join(" "), domain }
@@ -58,6 +60,10 @@ impl Rules {
             help: self.commands[number].help().to_owned(),
             domain: Domain::Choice(Command::ALL.iter().map(|command| command.name()).collect()),
         };
-        self.values().map(rule).chain((0..GENES).map(command)).collect()
+        self.values()
+            .filter(|(key, _)| !STARTING_KEYS.contains(key))
+            .map(rule)
+            .chain((0..self.length()).map(command))
+            .collect()
     }
 }

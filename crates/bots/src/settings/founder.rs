@@ -4,19 +4,22 @@ use std::fmt;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use pondlife_io::{open_input, unknown};
+use pondlife_io::{decode_text, open_input, read_limited, unknown};
 use toml_edit::{TableLike, Value};
 
 use super::fraction::Fraction;
 use super::rules::{Rules, amount};
 use super::value::{fraction, integer, single, text, walk};
 use crate::bot::{Bot, Vitals};
-use crate::genome::{GENES, Genome};
+use crate::genome::Genome;
 use crate::habitat::Size;
+use crate::text::MAX_GENOME_BYTES;
 
 /// One `[[founders]]` block.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) struct Founder {
+    /// The genome's text and `fill`, as they were given.
+    source: (String, Option<u8>),
     /// `None` gives each bot a random genome of its own.
     pub genome: Option<Genome>,
     pub bot: Bot,
@@ -41,10 +44,29 @@ pub(crate) enum Coordinate {
 const KEYS: [&str; 11] =
     ["genome", "file", "fill", "x", "y", "across", "down", "count", "energy", "minerals", "facing"];
 
+impl PartialEq for Founder {
+    fn eq(&self, other: &Self) -> bool {
+        (self.genome, self.bot, self.placing) == (other.genome, other.bot, other.placing)
+    }
+}
+
 impl Founder {
+    /// Reads the genome again, if its length is not that of the rules.
+    pub(super) fn fit(&mut self, rules: &Rules) -> Result<()> {
+        if self.genome.is_some_and(|genome| genome.length() != rules.length()) {
+            self.genome = assemble(&self.source, rules)?;
+        }
+        Ok(())
+    }
+
     /// `count` bots in random places.
     pub(super) fn scattered(genome: Genome, count: u32) -> Self {
-        Self { genome: Some(genome), bot: default_bot(), placing: Placing::Scattered(count) }
+        Self {
+            source: (genome.to_string(), None),
+            genome: Some(genome),
+            bot: default_bot(),
+            placing: Placing::Scattered(count),
+        }
     }
 
     /// Genome files are found from `folder`. With none, a founder may not name one.
@@ -53,7 +75,7 @@ impl Founder {
         rules: &Rules,
         folder: Option<&Path>,
     ) -> Result<Self> {
-        let fill = table.get("fill").and_then(|fill| read_gene(fill.as_value()?).ok());
+        let fill = table.get("fill").and_then(|fill| read_gene(fill.as_value()?, rules).ok());
         let (mut genomes, mut count) = (Vec::new(), None);
         let (mut x, mut y) = (Vec::new(), Vec::new());
         let mut bot = default_bot();
@@ -62,9 +84,11 @@ impl Founder {
             let cells = || integer(value, 0..=Size::MAX_SIDE - 1).map(Coordinate::Cells);
             let share = || fraction(value).map(Coordinate::Share);
             let read = match key {
-                "genome" => read_genome(value, fill, rules).map(|read| genomes.push(read)),
-                "file" => read_file(value, rules, folder).map(|read| genomes.push(Some(read))),
-                "fill" => read_gene(value).map(drop),
+                "genome" | "file" => read_text(key, value, rules, folder).and_then(|text| {
+                    let source = (text, fill);
+                    assemble(&source, rules).map(|genome| genomes.push((source, genome)))
+                }),
+                "fill" => read_gene(value, rules).map(drop),
                 "x" => cells().map(|read| x.push(read)),
                 "y" => cells().map(|read| y.push(read)),
                 "across" => share().map(|read| x.push(read)),
@@ -85,10 +109,10 @@ impl Founder {
                 bail!("a founder's place needs one of `x` and `across`, and one of `y` and `down`")
             }
         };
-        let [genome] = genomes[..] else {
+        let Ok([(source, genome)]) = <[_; 1]>::try_from(genomes) else {
             bail!("a founder needs a `genome` (numbers, a program or \"random\") or else a `file`");
         };
-        Ok(Self { genome, bot, placing })
+        Ok(Self { source, genome, bot, placing })
     }
 }
 
@@ -96,26 +120,28 @@ fn default_bot() -> Bot {
     Bot::founder(990, 0, 0)
 }
 
-/// A list of numbers or a text, or `None` for "random".
-fn read_genome(value: &Value, fill: Option<u8>, rules: &Rules) -> Result<Option<Genome>> {
-    let text = match value.as_array() {
-        Some(list) => list.iter().map(|gene| Ok(format!("{} ", read_gene(gene)?))).collect(),
-        None => text(value).map(str::to_owned),
-    }?;
+/// The text of a `genome`, which may be a list of numbers, or of a `file`.
+fn read_text(key: &str, value: &Value, rules: &Rules, folder: Option<&Path>) -> Result<String> {
+    match (key, value.as_array()) {
+        ("file", _) => {
+            let file = open_input(&super::locate(text(value)?, folder)?)?;
+            Ok(decode_text(&read_limited(file, MAX_GENOME_BYTES)?).into())
+        }
+        (_, Some(list)) => {
+            list.iter().map(|gene| Ok(format!("{} ", read_gene(gene, rules)?))).collect()
+        }
+        _ => text(value).map(str::to_owned),
+    }
+}
+
+/// `None` for "random".
+fn assemble((text, fill): &(String, Option<u8>), rules: &Rules) -> Result<Option<Genome>> {
     let is_random = text.trim().eq_ignore_ascii_case("random");
-    (!is_random).then(|| Genome::assemble_over(&text, fill, rules)).transpose()
+    (!is_random).then(|| Genome::assemble_over(text, *fill, rules)).transpose()
 }
 
-fn read_file(value: &Value, rules: &Rules, folder: Option<&Path>) -> Result<Genome> {
-    let folder = folder.context(
-        "only a world opened by its path can name other files; put the program in `genome` instead",
-    )?;
-    let path = folder.join(text(value)?);
-    Genome::read(open_input(&path)?, rules).with_context(|| path.display().to_string())
-}
-
-fn read_gene(value: &Value) -> Result<u8> {
-    integer(value, 0..=(GENES - 1) as u8)
+fn read_gene(value: &Value, rules: &Rules) -> Result<u8> {
+    integer(value, 0..=(rules.length() - 1) as u8)
 }
 
 impl Placing {
@@ -133,20 +159,17 @@ impl Coordinate {
     }
 }
 
-/// The block as a world file has it.
-impl fmt::Display for Founder {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(out, "[[founders]]")?;
-        match self.genome.as_ref().map(Genome::genes) {
-            None => writeln!(out, "genome = \"random\"")?,
-            Some(genes) => {
-                let fill = genes[GENES - 1];
-                let listed =
-                    genes.iter().rposition(|&gene| gene != fill).map_or(1, |last| last + 1);
-                let listed: Vec<_> = genes[..listed].iter().map(u8::to_string).collect();
-                writeln!(out, "genome = \"{}\"\nfill = {fill}", listed.join(" "))?;
-            }
-        }
+impl Founder {
+    /// The block as a world file has it. The genome is as it was given, unless the rules have
+    /// since given that another meaning.
+    pub(super) fn write(&self, rules: &Rules, out: &mut impl fmt::Write) -> fmt::Result {
+        let is_faithful = assemble(&self.source, rules).is_ok_and(|genome| genome == self.genome);
+        let (text, fill) = match self.genome {
+            Some(genome) if !is_faithful => &(genome.to_string(), None),
+            _ => &self.source,
+        };
+        writeln!(out, "[[founders]]\ngenome = {}", Value::from(text))?;
+        fill.iter().try_for_each(|fill| writeln!(out, "fill = {fill}"))?;
         match self.placing {
             Placing::Scattered(count) => writeln!(out, "count = {count}")?,
             Placing::At(x, y) => {

@@ -27,6 +27,11 @@ impl Fraction {
         f64::from(self.billionths) / BILLION as f64
     }
 
+    /// In units of 2^-16.
+    pub(crate) fn scaled(self) -> u32 {
+        self.scale
+    }
+
     pub(crate) fn millionths(self) -> i64 {
         i64::from(self.billionths) / 1000
     }

@@ -7,13 +7,14 @@ mod event;
 mod explain;
 mod founder;
 mod fraction;
+mod map;
 mod rules;
 mod show;
 mod value;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use pondlife_io::choose;
 use toml_edit::{Document, Item, Table, Value};
 
@@ -23,6 +24,7 @@ pub(crate) use event::{Action, Event};
 pub use explain::{Domain, Setting};
 pub(crate) use founder::{Founder, Placing};
 pub use fraction::Fraction;
+use map::Map;
 pub(crate) use rules::MAX_AMOUNT;
 pub use rules::{Order, Rules};
 use value::{Located, blocks, integer, single, text, walk};
@@ -38,13 +40,29 @@ pub const BUILT_IN: &[(&str, &str)] = &[
     ("sunlit", include_str!("../../worlds/sunlit.toml")),
     ("primordial", include_str!("../../worlds/primordial.toml")),
     ("sunspots", include_str!("../../worlds/sunspots.toml")),
+    ("meadow", include_str!("../../worlds/meadow.toml")),
+    ("islands", include_str!("../../worlds/islands.toml")),
+    ("seasons", include_str!("../../worlds/seasons.toml")),
+    ("kelp", include_str!("../../worlds/kelp.toml")),
 ];
 
 /// Holds every setting's default and explanation.
 const POND: &str = include_str!("../../worlds/pond.toml");
 
 /// The keys that are settled once a world has started.
-const STARTING_KEYS: &[&str] = &["base", "description", "width", "height", "founders", "events"];
+const STARTING_KEYS: &[&str] = &[
+    "base",
+    "description",
+    "width",
+    "height",
+    "wraps",
+    "genome.length",
+    "grass.cover",
+    "walls.map",
+    "walls.drawing",
+    "founders",
+    "events",
+];
 
 /// A world before it has started.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,6 +71,7 @@ pub struct Settings {
     width: u32,
     height: u32,
     pub(crate) rules: Rules,
+    pub(crate) walls: Map,
     pub(crate) founders: Vec<Founder>,
     /// In order of tick.
     pub(crate) events: Vec<Event>,
@@ -96,7 +115,8 @@ impl Settings {
     /// Changes one setting. The value is TOML, but text needs no quotes.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         let table = Table::from_iter([(key, typed_value(value))]);
-        walk(&table, &mut |key, item| self.set_item(key, item, Some(Path::new(""))))
+        walk(&table, &mut |key, item| self.set_item(key, item, Some(Path::new(""))))?;
+        self.fit_founders()
     }
 
     /// Replaces the founders with up to a hundred bots of each genome, scattered at all depths.
@@ -133,8 +153,8 @@ impl Settings {
     }
 
     fn blank() -> Self {
-        let (description, founders, events) = Default::default();
-        Self { description, width: 0, height: 0, rules: Rules::blank(), founders, events }
+        let (description, walls, founders, events) = Default::default();
+        Self { description, width: 0, height: 0, rules: Rules::blank(), walls, founders, events }
     }
 
     fn read(
@@ -158,9 +178,38 @@ impl Settings {
                     }
                 })?;
             }
+            settings.fit_founders()?;
             Ok(settings)
         };
         read().map_err(|error| Located::explain(error, file))
+    }
+
+    /// Founders that were written for genomes of another length are read again.
+    fn fit_founders(&mut self) -> Result<()> {
+        let fitted = self.founders.iter_mut().try_for_each(|founder| founder.fit(&self.rules));
+        fitted.context("a founder does not fit `genome.length`")
+    }
+
+    /// Checks what depends on several settings.
+    pub(crate) fn check(&self) -> Result<()> {
+        let length = self.rules.length();
+        let beyond = (length..)
+            .zip(&self.rules.commands[length..])
+            .find(|(_, meaning)| **meaning != Command::Jump);
+        if let Some((number, _)) = beyond {
+            bail!(
+                "commands.{number} is beyond the numbers of a genome; raise `genome.length` from {length}"
+            );
+        }
+        let fits = |event: &Event| match event.change.0 {
+            Action::Brush(Paint::Place(genome), _) => genome.length() == length,
+            _ => true,
+        };
+        ensure!(
+            self.events.iter().all(fits),
+            "an event places a genome that does not fit `genome.length`"
+        );
+        Ok(())
     }
 
     fn set_item(&mut self, key: &str, item: &Item, folder: Option<&Path>) -> Result<()> {
@@ -180,6 +229,13 @@ impl Settings {
             _ => match key {
                 "base" => bail!("only a world file can name a `base`"),
                 "description" => self.description = text(value?).context("description")?.to_owned(),
+                "walls.drawing" => {
+                    self.walls = text(value?).and_then(Map::drawn).context("walls.drawing")?
+                }
+                "walls.map" => {
+                    let path = text(value?).and_then(|name| locate(name, folder));
+                    self.walls = path.and_then(|path| Map::pictured(&path)).context("walls.map")?;
+                }
                 "width" => self.width = side(value?)?,
                 "height" => self.height = side(value?)?,
                 _ => self.rules.set(key, value?)?,
@@ -195,4 +251,11 @@ fn typed_value(text: &str) -> Value {
     let count = || pondlife_io::parse_count::<i64>(text).ok().map(Value::from);
     let decimal = || text.parse::<f64>().ok().map(Value::from);
     text.parse().ok().or_else(count).or_else(decimal).unwrap_or_else(|| text.into())
+}
+
+/// The path of a file that a world file names.
+fn locate(name: &str, folder: Option<&Path>) -> Result<PathBuf> {
+    let advice = "only a world opened by its path can name other files; `pondlife world show` writes \
+                  one that holds them";
+    Ok(folder.context(advice)?.join(name))
 }

@@ -7,9 +7,10 @@ use pondlife_io::{choose, quoted, unknown};
 use toml_edit::Value;
 
 use super::fraction::Fraction;
-use super::value::{fraction, integer, text};
+use super::value::{flag, fraction, integer, text};
 use crate::commands::Command;
-use crate::genome::{GENES, Genome};
+use crate::genome::{GENES, Genes, LENGTHS, MAX_GENES};
+use crate::mind::{REGISTERS, STACK};
 
 /// No amount of energy or minerals exceeds this, so the sum of two fits in 16 bits.
 pub(crate) const MAX_AMOUNT: i16 = 16_000;
@@ -20,15 +21,15 @@ macro_rules! rules {
         #[derive(Clone, Debug, PartialEq, Eq)]
         pub struct Rules {
             $(#[doc = concat!("The setting `", $key, "`.")] pub $field: $type,)*
-            /// The meaning of each number in a genome.
-            pub commands: [Command; GENES],
+            /// The meaning of each number in a genome. Those beyond its length are never met.
+            pub commands: [Command; MAX_GENES],
         }
 
         impl Rules {
             pub(super) const KEYS: &[&str] = &[$($key),*];
 
             pub(super) fn blank() -> Self {
-                Self { $($field: Default::default(),)* commands: [Command::Jump; GENES] }
+                Self { $($field: Default::default(),)* commands: [Command::Jump; MAX_GENES] }
             }
 
             pub(super) fn set(&mut self, key: &str, value: &Value) -> Result<()> {
@@ -49,6 +50,7 @@ macro_rules! rules {
 
 rules! {
     order: Order = "order", Order::read;
+    wraps: bool = "wraps", flag;
     sun_strength: i16 = "sun.strength", amount::<0>;
     sun_reach: Fraction = "sun.reach", fraction;
     minerals_richness: i16 = "minerals.richness", amount::<0>;
@@ -58,9 +60,11 @@ rules! {
     minerals_energy: i16 = "minerals.energy", amount::<0>;
     energy_max: i16 = "energy.max", amount::<1>;
     energy_upkeep: i16 = "energy.upkeep", amount::<0>;
+    age_max: u32 = "age.max", ticks::<0>;
+    genome_length: u32 = "genome.length", length;
     genome_commands_per_turn: u8 = "genome.commands_per_turn", |value| integer(value, 1..=250);
     genome_threshold_step: i16 = "genome.threshold_step", amount::<0>;
-    genome_kin_difference: u8 = "genome.kin_difference", |value| integer(value, 0..=GENES as u8);
+    genome_kin_difference: u32 = "genome.kin_difference", |value| integer(value, 0..=MAX_GENES as u32);
     bud_cost: i16 = "bud.cost", amount::<0>;
     bud_least: i16 = "bud.least", amount::<2>;
     bud_child_share: Fraction = "bud.child_share", fraction;
@@ -71,10 +75,33 @@ rules! {
     eat_meat: i16 = "eat.meat", amount::<0>;
     eat_victim_share: Fraction = "eat.victim_share", fraction;
     eat_armour: i16 = "eat.armour", amount::<0>;
+    eat_escape: Fraction = "eat.escape", fraction;
     share_portion: Fraction = "share.portion", fraction;
     give_portion: Fraction = "give.portion", fraction;
     flare_share: Fraction = "flare.share", fraction;
     flare_changes: u8 = "flare.changes", |value| integer(value, 0..=255);
+    organic_sinks: bool = "organic.sinks", flag;
+    organic_lifetime: u32 = "organic.lifetime", ticks::<0>;
+    grass_cover: Fraction = "grass.cover", fraction;
+    grass_energy: i16 = "grass.energy", amount::<0>;
+    grass_regrowth: Fraction = "grass.regrowth", fraction;
+    grass_interval: u32 = "grass.interval", ticks::<1>;
+    day_length: u32 = "day.length", ticks::<0>;
+    day_darkness: Fraction = "day.darkness", fraction;
+    seasons_length: u32 = "seasons.length", ticks::<0>;
+    seasons_darkness: Fraction = "seasons.darkness", fraction;
+    mind_registers: u8 = "mind.registers", |value| integer(value, 0..=REGISTERS as u8);
+    mind_stack: u8 = "mind.stack", |value| integer(value, 0..=STACK as u8);
+    mind_interrupts: bool = "mind.interrupts", flag;
+    mind_low_energy: i16 = "mind.low_energy", amount::<0>;
+    mind_messages: bool = "mind.messages", flag;
+    marks_strength: u8 = "marks.strength", |value| integer(value, 0..=255);
+    marks_fade: u32 = "marks.fade", ticks::<1>;
+    tamper_cost: i16 = "tamper.cost", amount::<0>;
+    tamper_changes: u8 = "tamper.changes", |value| integer(value, 0..=255);
+    links_chance: Fraction = "links.chance", fraction;
+    links_most: u8 = "links.most", |value| integer(value, 0..=8);
+    links_share: Fraction = "links.share", |value| fraction(value).and_then(at_most_half);
 }
 
 /// Who takes their turn when.
@@ -88,15 +115,36 @@ pub enum Order {
 }
 
 impl Rules {
+    /// The cells in a genome.
+    #[inline]
+    pub fn length(&self) -> usize {
+        self.genome_length as usize
+    }
+
+    /// Whether some number means a command.
+    pub fn has(&self, command: Command) -> bool {
+        self.number_of(command).is_some()
+    }
+
+    /// Whether a turn needs anything that the pond's does not.
+    pub(crate) fn is_rich(&self) -> bool {
+        let has_chances = [self.eat_escape, self.links_chance] != [Fraction::default(); 2];
+        let has_commands = self.commands[..self.length()].iter().any(|command| command.is_rich());
+        self.wraps || self.length() > GENES || self.age_max > 0 || has_chances || has_commands
+    }
+
     /// Whether bots with these genomes take each other for kin.
     #[inline]
-    pub fn are_kin(&self, a: &Genome, b: &Genome) -> bool {
-        std::ptr::eq(a, b) || a.distance(b) <= self.genome_kin_difference
+    pub fn are_kin(&self, a: &Genes, b: &Genes) -> bool {
+        std::ptr::eq(a, b) || u32::from(a.distance(b)) <= self.genome_kin_difference
     }
 
     /// The lowest number that means a command.
     pub fn number_of(&self, command: Command) -> Option<u8> {
-        self.commands.iter().position(|&meaning| meaning == command).map(|number| number as u8)
+        self.commands[..self.length()]
+            .iter()
+            .position(|&meaning| meaning == command)
+            .map(|number| number as u8)
     }
 
     /// Makes a change that was checked when it was logged.
@@ -109,9 +157,9 @@ impl Rules {
             let known = Self::KEYS.iter().chain(super::STARTING_KEYS).chain(&["commands.23"]);
             return Err(unknown("setting", key, known));
         };
-        let slot = (0..GENES).find(|slot| slot.to_string() == number);
+        let slot = (0..MAX_GENES).find(|slot| slot.to_string() == number);
         let slot = slot.with_context(|| {
-            let (number, last) = (quoted(number), GENES - 1);
+            let (number, last) = (quoted(number), MAX_GENES - 1);
             format!("commands: {number} is not a number from 0 to {last}; write 50 = \"eat\"")
         })?;
         let command =
@@ -141,12 +189,40 @@ pub(super) fn amount<const LEAST: i16>(value: &Value) -> Result<i16> {
     integer(value, LEAST..=MAX_AMOUNT)
 }
 
+fn ticks<const LEAST: u32>(value: &Value) -> Result<u32> {
+    integer(value, LEAST..=1_000_000_000)
+}
+
+fn length(value: &Value) -> Result<u32> {
+    let length =
+        integer(value, 0..=u32::MAX).ok().filter(|&length| LENGTHS.contains(&(length as usize)));
+    length.context("must be 64, 128 or 256")
+}
+
+fn at_most_half(share: Fraction) -> Result<Fraction> {
+    Some(share)
+        .filter(|share| share.value() <= 0.5)
+        .context("must be at most 0.5, which evens two bots out")
+}
+
 /// A field as a world file has it.
 struct Written(Value);
 
 impl From<i16> for Written {
     fn from(number: i16) -> Self {
         Self(i64::from(number).into())
+    }
+}
+
+impl From<u32> for Written {
+    fn from(number: u32) -> Self {
+        Self(i64::from(number).into())
+    }
+}
+
+impl From<bool> for Written {
+    fn from(flag: bool) -> Self {
+        Self(flag.into())
     }
 }
 

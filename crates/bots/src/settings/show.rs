@@ -2,15 +2,16 @@
 
 use toml_edit::{DocumentMut, Value};
 
-use super::{Event, POND, Settings};
+use super::{Event, Founder, POND, Settings};
 use crate::commands::Command;
 
 impl Settings {
     /// A complete world file: `pond`'s, comments and all, with these settings' values.
     pub fn to_toml(&self) -> String {
         let mut document: DocumentMut = POND.parse().expect("pond.toml is valid");
-        let own: [(_, Value); 3] = [
+        let own: [(_, Value); 4] = [
             ("description", self.description.as_str().into()),
+            ("walls.drawing", self.walls.to_string().into()),
             ("width", i64::from(self.width).into()),
             ("height", i64::from(self.height).into()),
         ];
@@ -38,7 +39,11 @@ impl Settings {
         if self.founders.is_empty() {
             document["founders"] = toml_edit::Array::new().into();
         }
-        let founders: Vec<_> = self.founders.iter().map(ToString::to_string).collect();
+        let write = |founder: &Founder| {
+            let mut block = String::new();
+            founder.write(&self.rules, &mut block).map(|()| block).expect("a string takes any text")
+        };
+        let founders: Vec<_> = self.founders.iter().map(write).collect();
         let (founders, events) = (founders.join("\n"), Event::write_all(&self.events));
         format!("{document}{about_founders}{founders}{about_events}{events}")
     }

@@ -7,9 +7,8 @@ use hashbrown::HashMap;
 use pondlife_io::{choose, decode_text, quoted, read_limited, unknown};
 
 use super::length;
-use crate::commands::{Command, Operand, Origin};
-use crate::genome::{GENES, Genome, wrap};
-use crate::habitat::Direction;
+use crate::commands::{Command, Operand};
+use crate::genome::Genome;
 use crate::settings::Rules;
 
 /// The longest text of a genome.
@@ -63,10 +62,10 @@ impl Genome {
         ensure!(fill.is_some() || !assembler.lines.is_empty(), "there is no genome in it");
 
         // Each cell's value, and the line that gave it.
-        let mut cells = [None; GENES];
+        let (size, mut cells) = (rules.length(), vec![None; rules.length()]);
         for line in &assembler.lines {
             let genes = assembler.genes(line).map_err(|error| place(error, line.number))?;
-            for (cell, gene) in (line.at..).map(|cell| cell % GENES).zip(genes) {
+            for (cell, gene) in (line.at..).map(|cell| cell % size).zip(genes) {
                 let (earlier, its_line) = *cells[cell].get_or_insert((gene, line.number));
                 ensure!(
                     earlier == gene,
@@ -78,12 +77,13 @@ impl Genome {
         }
         let given = cells.iter().flatten().count();
         ensure!(
-            given == GENES || fill.is_some(),
-            "the genome has {given} of its {GENES} numbers; add the rest, or a `fill` for them, \
+            given == size || fill.is_some(),
+            "the genome has {given} of its {size} numbers; add the rest, or a `fill` for them, \
              such as `fill 0`"
         );
-        let genes = cells.map(|cell| cell.map(|(gene, _)| gene).or(fill).unwrap_or_default());
-        Ok(Self::new(&genes, 0).expect("each gene was checked"))
+        let genes =
+            cells.iter().map(|cell| cell.map(|(gene, _)| gene).or(fill).unwrap_or_default());
+        Self::of_length(size, &genes.collect::<Vec<_>>(), 0).context("the `fill` is too large")
     }
 }
 
@@ -94,7 +94,7 @@ impl<'a> Assembler<'a> {
         let code = parts.next_back().unwrap_or_default();
         for label in parts.map(str::trim) {
             if is_number(label) {
-                self.next = gene(label).context("an address")?.into();
+                self.next = self.gene(label).context("an address")?.into();
                 continue;
             }
             let is_name = !label.is_empty() && !label.contains(char::is_whitespace);
@@ -109,7 +109,7 @@ impl<'a> Assembler<'a> {
             [] => return Ok(()),
             ["fill", word] | ["fill", "→", word] => {
                 ensure!(self.fill.is_none(), "there is already a `fill`");
-                let value = if is_number(word) { gene(word) } else { self.number_of(word) };
+                let value = if is_number(word) { self.gene(word) } else { self.number_of(word) };
                 return value.map(|value| self.fill = Some(value));
             }
             ["fill", ..] => bail!("`fill` takes one number or command"),
@@ -118,7 +118,8 @@ impl<'a> Assembler<'a> {
         };
         // A command's parameters may go round the ring, but nothing else.
         let end = self.next + if command.is_some() { 1 } else { cells };
-        ensure!(end <= GENES, "this takes the genome to {end} numbers; the most is {GENES}");
+        let most = self.rules.length();
+        ensure!(end <= most, "this takes the genome to {end} numbers; the most is {most}");
         self.lines.push(Line { number, at: self.next, command, words });
         self.next += cells;
         Ok(())
@@ -126,9 +127,10 @@ impl<'a> Assembler<'a> {
 
     fn genes(&self, line: &Line) -> Result<Vec<u8>> {
         let Some(command) = line.command else {
-            return line.words.iter().map(|word| gene(word)).collect();
+            return line.words.iter().map(|word| self.gene(word)).collect();
         };
-        let distance = |to: usize| wrap(to + GENES - line.at);
+        let distance =
+            |to: usize| ((to + self.rules.length() - line.at) % self.rules.length()) as u8;
         if command == Command::Jump {
             let ([_, to] | [_, "→", to]) = line.words[..] else {
                 bail!("`jump` takes one address or label");
@@ -137,28 +139,31 @@ impl<'a> Assembler<'a> {
             let meaning = self.rules.commands[usize::from(cells)];
             ensure!(
                 meaning == Command::Jump,
-                "no jump is {cells} cells long, since {cells} means `{}`; jump there in two hops",
-                meaning.name()
+                "no jump is {cells} cells long, since {cells} means `{}`; {}",
+                meaning.name(),
+                if self.rules.has(Command::Goto) { "use `goto`" } else { "jump there in two hops" }
             );
             return Ok(vec![cells]);
         }
 
-        let operands = command.parameters().operands();
+        let operands = command.operands();
         let plain = operands.iter().filter(|operand| operand.branch().is_none()).count();
         let (values, branches) = line.words[1..].split_at(plain.min(line.words.len() - 1));
         let targets = self.targets(command, branches)?;
         let mut values = values.iter();
         let mut genes = vec![self.number_of(line.words[0])?];
         for &operand in operands {
-            let mut value =
-                |what| values.next().with_context(|| format!("`{}` needs {what}", command.name()));
-            genes.push(match operand {
-                Operand::Direction(origin) => direction(origin, value("a direction")?)?,
-                Operand::Amount | Operand::Depth => gene(value("a threshold")?)?,
-                Operand::Branch(name) => {
+            let mut value = |what| {
+                values.next().with_context(|| format!("`{}` needs its {what}", command.name()))
+            };
+            genes.push(match (operand, operand.choices()) {
+                (_, Some((what, names))) => self.choice(what, names, value(what)?)?,
+                (Operand::Address(_), _) => distance(self.address(value("address")?)?),
+                (Operand::Branch(name), _) => {
                     let target = targets.get(name).or(targets.get("else"));
                     distance(target.copied().unwrap_or(line.at + length(command)))
                 }
+                _ => self.gene(value("number")?)?,
             });
         }
         Ok(genes)
@@ -166,10 +171,14 @@ impl<'a> Assembler<'a> {
 
     /// Reads branches such as `kin->12 else->start`.
     fn targets(&self, command: Command, words: &[&str]) -> Result<HashMap<&'static str, usize>> {
-        let operands = command.parameters().operands().iter();
+        let operands = command.operands().iter();
         let mut names: Vec<_> = operands.filter_map(|operand| operand.branch()).collect();
         if let ([], [extra, ..]) = (&names[..], words) {
             bail!("{} is one word too many for `{}`", quoted(extra), command.name());
+        }
+        // The only branch needs no name.
+        if let ([name], [to]) = (&names[..], words) {
+            return Ok(HashMap::from([(*name, self.address(to)?)]));
         }
         names.push("else");
         let mut targets = HashMap::new();
@@ -185,7 +194,7 @@ impl<'a> Assembler<'a> {
 
     fn address(&self, word: &str) -> Result<usize> {
         if is_number(word) {
-            return gene(word).map(usize::from).context("an address");
+            return self.gene(word).map(usize::from).context("an address");
         }
         self.labels.get(word).copied().ok_or_else(|| unknown("label", word, self.labels.keys()))
     }
@@ -197,10 +206,34 @@ impl<'a> Assembler<'a> {
             let number = self.rules.number_of(command);
             return number.with_context(|| format!("no number means `{name}` in this world"));
         };
-        let number = gene(number)?;
+        let number = self.gene(number)?;
         let is_right = self.rules.commands[usize::from(number)] == command;
         ensure!(is_right, "{number} does not mean `{name}` in this world");
         Ok(number)
+    }
+
+    fn gene(&self, word: &str) -> Result<u8> {
+        let last = self.rules.length() - 1;
+        let gene = word.parse().ok().filter(|&gene: &u8| usize::from(gene) <= last);
+        gene.with_context(|| {
+            format!("must be a whole number from 0 to {last}, not {}", quoted(word))
+        })
+    }
+
+    /// Only the remainder chooses, so `right+16` keeps what a name alone would lose.
+    fn choice(&self, what: &str, names: &[&str], word: &str) -> Result<u8> {
+        if is_number(word) {
+            return self.gene(word);
+        }
+        let (name, spare) = word.split_once('+').unwrap_or((word, "0"));
+        let choice = names.iter().position(|&known| known == name);
+        let choice = choice.with_context(|| {
+            format!("this {what} is one of {}, not {}", names.join(", "), quoted(name))
+        })?;
+        let spare = self.gene(spare).ok().map(usize::from).filter(|spare| spare % names.len() == 0);
+        let spare = spare
+            .with_context(|| format!("after `{name}+` comes a multiple of {}", names.len()))?;
+        self.gene(&(choice + spare).to_string())
     }
 }
 
@@ -210,27 +243,4 @@ fn command(word: &str) -> Result<Command> {
 
 fn is_number(word: &str) -> bool {
     word.trim_start_matches(['-', '+']).starts_with(|c: char| c.is_ascii_digit())
-}
-
-fn gene(word: &str) -> Result<u8> {
-    let gene = word.parse().ok().filter(|&gene: &u8| usize::from(gene) < GENES);
-    gene.with_context(|| {
-        format!("must be a whole number from 0 to {}, not {}", GENES - 1, quoted(word))
-    })
-}
-
-/// Only the number modulo 8 aims, so `right+16` keeps what a name alone would lose.
-fn direction(origin: Origin, word: &str) -> Result<u8> {
-    if is_number(word) {
-        return gene(word);
-    }
-    let (name, spare) = word.split_once('+').unwrap_or((word, "0"));
-    let all: Vec<_> = Direction::clockwise_from(0).collect();
-    let direction = choose("direction", name, &all, |way| origin.name(way)).map_err(|_| {
-        let names: Vec<_> = all.iter().map(|&way| origin.name(way)).collect();
-        anyhow::anyhow!("this command aims {}, not {}", names.join(", "), quoted(name))
-    })?;
-    let spare = gene(spare).ok().filter(|spare| spare % 8 == 0);
-    let spare = spare.with_context(|| format!("after `{name}+` comes a multiple of 8"))?;
-    Ok(direction.number() + spare)
 }

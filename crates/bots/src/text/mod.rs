@@ -7,9 +7,8 @@ mod assemble;
 
 use std::fmt::{self, Write};
 
-use crate::commands::{Command, Operand, Origin};
-use crate::genome::{GENES, Genome, wrap};
-use crate::habitat::Direction;
+use crate::commands::{Command, Operand, threshold};
+use crate::genome::Genes;
 use crate::settings::Rules;
 
 pub use assemble::MAX_GENOME_BYTES;
@@ -20,7 +19,7 @@ const NUMBERS_PER_LINE: usize = 8;
 /// What a genome does when its pointer is at some cell.
 #[derive(Clone, Copy, Debug)]
 pub struct Instruction<'a> {
-    genome: &'a Genome,
+    genome: &'a Genes,
     rules: &'a Rules,
     /// The cell.
     pub at: u8,
@@ -28,7 +27,7 @@ pub struct Instruction<'a> {
     pub command: Command,
 }
 
-impl Genome {
+impl Genes {
     /// The command at a cell, with its parameters.
     pub fn instruction<'a>(&'a self, at: u8, rules: &'a Rules) -> Instruction<'a> {
         let command = rules.commands[usize::from(self.at(at.into()))];
@@ -37,7 +36,7 @@ impl Genome {
 
     /// The instructions that some path leads to, from birth or from `pointer`, in order of cell.
     pub fn instructions<'a>(&'a self, pointer: u8, rules: &'a Rules) -> Vec<Instruction<'a>> {
-        let (mut found, mut ahead) = ([None; GENES], vec![0, pointer]);
+        let (mut found, mut ahead) = (vec![None; self.length()], vec![0, pointer]);
         while let Some(at) = ahead.pop() {
             if found[usize::from(at)].is_none() {
                 let instruction = self.instruction(at, rules);
@@ -48,11 +47,12 @@ impl Genome {
         found.into_iter().flatten().collect()
     }
 
-    /// The whole genome as text, which [`Genome::assemble`] turns back into the same numbers.
+    /// The whole genome as text, which [`Genome::assemble`](crate::Genome::assemble) turns back into the same numbers.
     pub fn listing(&self, rules: &Rules) -> String {
         let instructions = self.instructions(0, rules);
         let readers = |cell: u8| instructions.iter().filter(move |line| line.covers(cell));
-        let unread: Vec<u8> = (0..GENES as u8).filter(|&at| readers(at).count() == 0).collect();
+        let unread: Vec<u8> =
+            (0..=self.round(usize::MAX)).filter(|&at| readers(at).count() == 0).collect();
         let mut lines = Vec::new();
         for instruction in &instructions {
             let others = readers(instruction.at).filter(|other| other.at != instruction.at);
@@ -87,19 +87,22 @@ impl Genome {
 impl Instruction<'_> {
     /// Whether `cell` is the command or one of its parameters.
     pub fn covers(&self, cell: u8) -> bool {
-        usize::from(wrap(usize::from(cell) + GENES - usize::from(self.at))) < length(self.command)
+        usize::from(self.genome.round(cell.wrapping_sub(self.at).into())) < length(self.command)
     }
 
     /// Where the pointer can go next. Each branch has a name, and a single way on has none.
     pub fn exits(&self) -> impl Iterator<Item = (Option<&'static str>, u8)> {
-        let ahead = |cells: usize| wrap(usize::from(self.at) + cells);
-        let mut exits: Vec<_> = (self.arguments())
-            .filter_map(|(operand, value)| Some((Some(operand.branch()?), ahead(value.into()))))
-            .collect();
-        if exits.is_empty() {
+        let exit = |(operand, value): (Operand, u8)| match operand {
+            Operand::Branch(name) | Operand::Address(name) => {
+                Some((Some(name), self.ahead(value.into())))
+            }
+            _ => None,
+        };
+        let mut exits: Vec<_> = self.arguments().filter_map(exit).collect();
+        if self.arguments().all(|(operand, _)| operand.branch().is_none()) {
             let is_jump = self.command == Command::Jump;
             let cells = if is_jump { self.number().into() } else { length(self.command) };
-            exits.push((None, ahead(cells)));
+            exits.push((None, self.ahead(cells)));
         }
         exits.into_iter()
     }
@@ -117,17 +120,21 @@ impl Instruction<'_> {
         } else if is_exact && self.rules.number_of(self.command) != Some(self.number()) {
             words[0] += &format!("@{}", self.number());
         }
-        words.extend(self.arguments().filter_map(|(operand, value)| match operand {
-            Operand::Direction(origin) => {
-                let (name, spare) = (origin.name(Direction::new(value)), value - value % 8);
-                Some(if spare == 0 || !is_exact {
-                    name.to_owned()
-                } else {
-                    format!("{name}+{spare}")
-                })
+        words.extend(self.arguments().filter_map(|(operand, value)| {
+            match (operand, operand.choices()) {
+                (_, Some((_, names))) => {
+                    let choice = usize::from(value) % names.len();
+                    let (name, spare) = (names[choice], usize::from(value) - choice);
+                    Some(if spare == 0 || !is_exact {
+                        name.to_owned()
+                    } else {
+                        format!("{name}+{spare}")
+                    })
+                }
+                (Operand::Address(_), _) => Some(self.ahead(value.into()).to_string()),
+                (Operand::Branch(_), _) => None,
+                _ => Some(value.to_string()),
             }
-            Operand::Amount | Operand::Depth => Some(value.to_string()),
-            Operand::Branch(_) => None,
         }));
         words.join(" ")
     }
@@ -135,13 +142,16 @@ impl Instruction<'_> {
     /// What a threshold comes to under the rules.
     pub fn remark(&self) -> Option<String> {
         self.arguments().find_map(|(operand, value)| match operand {
-            Operand::Amount => {
-                let step = i32::from(self.rules.genome_threshold_step);
-                Some(format!("below {}", i32::from(value) * step))
+            Operand::Amount => Some(format!("below {}", threshold(self.rules, self.genome, value))),
+            Operand::Depth => {
+                Some(format!("in the top {}%", usize::from(value) * 100 / self.genome.length()))
             }
-            Operand::Depth => Some(format!("in the top {}%", usize::from(value) * 100 / GENES)),
-            Operand::Direction(_) | Operand::Branch(_) => None,
+            _ => None,
         })
+    }
+
+    fn ahead(&self, cells: usize) -> u8 {
+        self.genome.round(usize::from(self.at) + cells)
     }
 
     fn number(&self) -> u8 {
@@ -150,7 +160,7 @@ impl Instruction<'_> {
 
     fn arguments(&self) -> impl Iterator<Item = (Operand, u8)> {
         let values = (usize::from(self.at) + 1..).map(|cell| self.genome.at(cell));
-        self.command.parameters().operands().iter().copied().zip(values)
+        self.command.operands().iter().copied().zip(values)
     }
 }
 
@@ -158,24 +168,14 @@ impl Instruction<'_> {
 impl fmt::Display for Instruction<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}", self.words(true))?;
-        let mut branches = self.exits().filter_map(|(name, to)| Some((name?, to)));
+        let mut branches = self
+            .arguments()
+            .filter_map(|(operand, value)| Some((operand.branch()?, self.ahead(value.into()))));
         branches.try_for_each(|(name, to)| write!(out, " {name}->{to}"))
     }
 }
 
 /// The cells that a command and its parameters take.
 fn length(command: Command) -> usize {
-    1 + command.parameters().operands().len()
-}
-
-impl Origin {
-    /// What a direction is called when it is counted from here.
-    pub fn name(self, direction: Direction) -> &'static str {
-        #[rustfmt::skip]
-        let names = match self {
-            Self::Facing => ["ahead", "ahead-right", "right", "behind-right", "behind", "behind-left", "left", "ahead-left"],
-            Self::Up => ["up", "up-right", "right", "down-right", "down", "down-left", "left", "up-left"],
-        };
-        names[usize::from(direction.number())]
-    }
+    1 + command.operands().len()
 }

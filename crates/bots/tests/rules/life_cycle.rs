@@ -51,7 +51,7 @@ fn article_one_child_in_four_has_one_random_cell_changed() {
     let children: Vec<_> = living(&world).filter(|(bot, _)| bot.age(1) == 0).collect();
     assert_eq!(children.len(), 63 * 384);
     let mutants: Vec<_> =
-        children.iter().map(|child| child.1).filter(|&genome| *genome != founder).collect();
+        children.iter().map(|child| child.1).filter(|&genome| *genome != *founder).collect();
     // A quarter, less the one in 64 whose new value is the old.
     assert!((5750..6150).contains(&mutants.len()), "{}", mutants.len());
     assert!(mutants.iter().all(|mutant| mutant.distance(&founder) == 1));

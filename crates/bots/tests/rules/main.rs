@@ -6,10 +6,11 @@ mod brush;
 mod feeding;
 mod genome;
 mod life_cycle;
+mod meadow;
 mod water;
 
 use pondlife_bots::{
-    Bot, Change, Engine, Fast, Food, Genome, Occupant, Plain, Settings, Size, Vitals, World,
+    Bot, Change, Engine, Fast, Food, Genes, Genome, Occupant, Plain, Settings, Size, Vitals, World,
 };
 
 const EMPTY: u8 = 10;
@@ -97,7 +98,7 @@ impl Scene {
                 Some(Occupant::Bot(_, genome)) => self
                     .bots
                     .iter()
-                    .position(|bot| bot.1 == *genome)
+                    .position(|bot| *bot.1 == *genome)
                     .map_or('?', |n| (b'a' + n as u8).into()),
             };
             let row = |y: u32| {
@@ -120,7 +121,7 @@ impl Scene {
     }
 }
 
-fn living(world: &World) -> impl Iterator<Item = (Bot, &Genome)> {
+fn living(world: &World) -> impl Iterator<Item = (Bot, &Genes)> {
     world.occupants().filter_map(|(_, occupant)| match occupant {
         Occupant::Bot(bot, genome) => Some((bot, genome)),
         _ => None,

@@ -131,9 +131,12 @@ impl Editor {
 
     /// The selected cells, or with no selection all of them.
     pub fn excerpt(&mut self) -> Result<Universe> {
-        match &self.selection {
-            Some(frame) => self.universe.excerpt(frame),
-            None => self.universe.duplicate(),
+        match (&self.floating, &self.selection) {
+            (Some((cells, _)), _) => self.universe.holding(cells),
+            (None, Some(frame)) => {
+                self.universe.copy(frame).and_then(|cells| self.universe.holding(&cells))
+            }
+            (None, None) => self.universe.duplicate(),
         }
     }
 

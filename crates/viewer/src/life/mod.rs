@@ -232,7 +232,7 @@ impl Session for LifeSession {
 
 /// The nearest double that JSON and a chart can hold.
 fn roughly(number: &impl ToPrimitive) -> f64 {
-    number.to_f64().unwrap_or(f64::MAX).clamp(-1e290, 1e290)
+    number.to_f64().unwrap_or(f64::MAX).clamp(-1e306, 1e306)
 }
 
 fn numbers(Bounds { x, y, width, height }: &Bounds) -> [f64; 4] {

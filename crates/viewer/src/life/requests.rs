@@ -23,12 +23,17 @@ impl LifeSession {
             LifeRequest::Laws(is_on) => self.shows_laws = is_on,
             LifeRequest::Power(power) => {
                 ensure!(power <= MAX_POWER, "a step is at most 2^{MAX_POWER} generations");
-                (self.power, self.journey, self.batch) = (power, None, 1);
+                (self.power, self.batch) = (power, 1);
             }
             LifeRequest::Copy => return self.copy().map(|text| Value::from(text).into()),
             LifeRequest::Edit(edit) => {
+                // These only go back to what was there, so they change a built-in start no further.
+                let is_new =
+                    !(matches!(edit, Edit::Undo | Edit::Redo | Edit::Reset) && self.is_built_in);
                 let answer = self.edit(edit)?;
-                (self.journey, self.is_running, self.is_edited) = (None, false, true);
+                (self.journey, self.is_running) = (None, false);
+                self.is_edited |= is_new;
+                self.is_built_in &= !is_new;
                 return Ok(answer);
             }
         }
@@ -86,7 +91,15 @@ impl LifeSession {
         let pattern =
             Universe::read(text.as_bytes(), &life_options()).context("cannot paste that")?;
         let (rule, own) = (pattern.rule().clone(), self.editor.universe());
-        let is_foreign = rule != Rule::default() && rule != *own.rule();
+        // Text with no rule in it reads as Life, but says nothing against another rule.
+        let names_rule = rule != Rule::default() || text.to_lowercase().contains("rule");
+        let transitions = |rule: &Rule| rule.to_string().split(':').next().map(str::to_owned);
+        let is_same = if rule.board().is_some() {
+            rule == *own.rule()
+        } else {
+            transitions(&rule) == transitions(own.rule())
+        };
+        let is_foreign = names_rule && !is_same;
         let is_adopted = is_foreign && own.bounds().is_none();
         let cells = pattern.into_clipping().context("there are no live cells to paste")?;
         let note = (is_foreign && !is_adopted)

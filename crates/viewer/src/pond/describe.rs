@@ -1,7 +1,9 @@
 //! A pond as pages are told of it.
 
 use anyhow::Result;
-use pondlife_bots::{Change, Command, Domain, GENES, Genome, Rules, Setting, Step, Vitals};
+use pondlife_bots::{
+    Change, Command, Domain, Genes, Genome, Interrupt, Rules, Setting, Step, Vitals,
+};
 use pondlife_lab::{Follower, Statistics};
 use pondlife_render::{Chart, PondScene};
 use serde_json::{Value, json};
@@ -21,7 +23,7 @@ impl PondSession {
             let first = world.first_settings();
             let settings = rules.explained().into_iter().zip(first.rules().explained());
             parts.set("settings", settings.map(|(now, first)| setting(now, &first)).collect());
-            let blank = Genome::new(&[], 0).expect("0 is a gene");
+            let blank = Genome::of_length(rules.length(), &[], 0).expect("0 is a gene");
             let founder = first.founding_genomes().next().unwrap_or(blank);
             parts.set("founder", founder.to_string().into());
             self.explained = Some(rules.clone());
@@ -34,6 +36,8 @@ impl PondSession {
                 "about": [world.first_settings().description()],
                 "width": size.width(),
                 "height": size.height(),
+            "wraps": rules.wraps,
+            "grazes": rules.has(Command::Graze),
                 // Doubles would round a large seed.
                 "seed": world.first_seed().to_string(),
                 "colour": self.colours.mode.name(),
@@ -45,6 +49,8 @@ impl PondSession {
             json!({
                 "now": world.tick().to_string(),
                 "end": end,
+"light": (rules.day_length > 0 || rules.seasons_length > 0).then(|| world.habitat().light()),
+"canRetract": world.interventions().next().is_some_and(|(tick, _)| tick <= world.tick()),
                 "population": world.population().to_string(),
             }),
         );
@@ -53,8 +59,8 @@ impl PondSession {
         parts.set("bot", follower.map(|follower| self.bot(follower)).into());
         let listing = |bot: &Follower| program(&bot.genome, bot.bot.vitals.pointer, rules);
         parts.set("program", follower.map(listing).into());
-        let kin_of = follower.filter(|_| self.lights_kin).map(|follower| &follower.genome);
-        parts.set_legend(self.colours.legend(rules, kin_of.is_some()));
+        let kin_of = follower.filter(|_| self.lights_kin).map(|follower| &*follower.genome);
+        parts.set_legend(self.colours.legend(world.habitat(), world.ground(), kin_of.is_some()));
 
         let is_due = is_at_rest || self.charting.is_due();
         let subject = (world.tick(), self.colours);
@@ -76,7 +82,7 @@ impl PondSession {
         samples.insert(past, &now);
         parts.set_charts(&Chart::of_pond(&samples[..=past], self.colours), past)?;
 
-        let [diets, ..] = Chart::of_pond(&samples, self.colours);
+        let diets = &Chart::of_pond(&samples, self.colours)[0];
         let mut changes: Vec<_> = world.events().chain(world.interventions()).collect();
         changes.retain(|&(tick, _)| tick <= end);
         changes.sort_by_key(|&(tick, _)| tick);
@@ -97,14 +103,25 @@ impl PondSession {
         let (size, rules) = (self.world().size(), self.world().habitat().rules());
         let stepped =
             follower.next.as_ref().map_or(&[][..], |turn| &turn.steps[..self.commands_shown]);
-        let Vitals { energy, minerals, pointer, facing, .. } =
+        let Vitals { energy, minerals, pointer, .. } =
             stepped.last().map_or(follower.bot.vitals, |step| step.after);
         let last = follower.last.as_ref().map_or(&[][..], |turn| &turn.steps);
         let line =
             |step: &Step| (step.at, step.describe(&follower.genome, rules), step.after.pointer);
         let steps: Vec<_> =
             if stepped.is_empty() { last } else { stepped }.iter().map(line).collect();
+        let mind = stepped.last().map_or(follower.bot.mind, |step| step.mind);
+        let handlers = Interrupt::ALL
+            .map(|kind| (kind.name(), mind.handler(kind), mind.pending() == Some(kind)));
+        let uses = |commands: [Command; 2]| commands.into_iter().any(|command| rules.has(command));
+        let turn =
+            if stepped.is_empty() { follower.last.as_ref() } else { follower.next.as_ref().ok() };
         json!({
+            "registers": uses([Command::Load, Command::Sense]).then_some(mind.registers),
+            "stack": uses([Command::Call, Command::On]).then(|| mind.stack()),
+            "handlers": uses([Command::On, Command::Unmask]).then_some(handlers),
+            "inbox": uses([Command::Send, Command::Broadcast]).then(|| Vec::from_iter(mind.unread())),
+            "interrupt": turn.and_then(|turn| turn.interrupt).map(Interrupt::name),
             "at": size.place(follower.cell),
             "energy": [energy, rules.energy_max],
             "minerals": [minerals, rules.minerals_max],
@@ -112,8 +129,7 @@ impl PondSession {
             "food": follower.bot.main_food().name(),
             "children": follower.children,
             "pointer": pointer,
-            "facing": facing,
-            "runs": &follower.runs[..],
+            "runs": follower.runs,
             "steps": steps,
             "isMidTurn": !stepped.is_empty(),
             "death": follower.next.as_ref().err().map(|death| (follower.tick, death.story())),
@@ -122,7 +138,7 @@ impl PondSession {
 }
 
 /// A genome's numbers, its text, and the instructions that can be reached.
-pub(super) fn program(genome: &Genome, pointer: u8, rules: &Rules) -> Value {
+pub(super) fn program(genome: &Genes, pointer: u8, rules: &Rules) -> Value {
     let instructions = genome.instructions(pointer, rules).into_iter().map(|instruction| {
         let command = instruction.command;
         let kind = match command {
@@ -136,12 +152,12 @@ pub(super) fn program(genome: &Genome, pointer: u8, rules: &Rules) -> Value {
             "remark": instruction.remark(),
             "help": command.help(),
             "kind": kind,
-            "length": (0..GENES as u8).filter(|&cell| instruction.covers(cell)).count(),
+            "length": (0..=genome.round(usize::MAX)).filter(|&cell| instruction.covers(cell)).count(),
             "exits": instruction.exits().collect::<Vec<_>>(),
         })
     });
     let instructions: Vec<_> = instructions.collect();
-    json!({ "genes": &genome.genes()[..], "text": genome.listing(rules), "instructions": instructions })
+    json!({ "genes": genome.genes(), "text": genome.listing(rules), "instructions": instructions })
 }
 
 fn setting(Setting { key, value, help, domain }: Setting, first: &Setting) -> Value {

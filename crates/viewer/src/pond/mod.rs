@@ -2,6 +2,7 @@
 
 mod describe;
 
+use std::collections::VecDeque;
 use std::io::Write;
 use std::time::{Duration, Instant};
 
@@ -19,6 +20,9 @@ use crate::scene::{Canvas, Parts};
 
 /// Ticks a second. Predators have mostly appeared by tick 3,000, and colonies by 40,000.
 const SPEED: f64 = 800.0;
+/// Slow enough to see grass come back.
+const GRAZING_SPEED: f64 = 200.0;
+const MAX_TRAIL: usize = 100_000;
 const KEYFRAME_BYTES: usize = 256 << 20;
 /// Skipping ahead goes to this tick, but at least that many on.
 const EVOLVED: u64 = 50_000;
@@ -30,11 +34,13 @@ pub(crate) struct PondSession {
     /// The ticks from and to which it is hurrying.
     journey: Option<(u64, u64)>,
     follower: Option<Follower>,
+    /// The ticks that the followed bot has left behind, and where it was.
+    trail: VecDeque<(u64, u32)>,
     /// How many commands of the followed bot's next turn have been stepped through.
     commands_shown: usize,
     lights_kin: bool,
     colours: Colours,
-    /// The end of the timeline when it was last saved, if nothing has been done to it since.
+    /// The tick at which it was last saved, if nothing has been done to it since.
     saved: Option<u64>,
     charting: Chore,
     described: Instant,
@@ -48,10 +54,11 @@ impl PondSession {
         let timeline = Timeline::new(world, KEYFRAME_BYTES);
         Self {
             title,
-            saved: Some(timeline.end()),
+            saved: Some(timeline.world().tick()),
             timeline,
             journey: None,
             follower: None,
+            trail: VecDeque::new(),
             commands_shown: 0,
             lights_kin: true,
             colours: ColorMode::Diet.into(),
@@ -76,11 +83,11 @@ impl PondSession {
                     return Ok(json!(false).into());
                 };
                 self.follower = Some(Follower::new(self.world(), cell)?);
-                (self.journey, self.commands_shown) = (None, 0);
+                (self.journey, self.commands_shown, self.trail) = (None, 0, VecDeque::new());
                 return Ok(Answer { value: true.into(), pauses: true });
             }
             PondRequest::Sight(near) => return Ok(json!(self.sight(near)).into()),
-            PondRequest::Unfollow => self.follower = None,
+            PondRequest::Unfollow => (self.follower, self.trail) = Default::default(),
             PondRequest::StepCommand => {
                 let turn = self.follower.as_ref().and_then(|follower| follower.next.as_ref().ok());
                 // The world moves on with the turn's last command.
@@ -97,28 +104,42 @@ impl PondSession {
             }
             PondRequest::Skip => self.set_out(EVOLVED.max(self.world().tick() + LEAST_SKIP))?,
             PondRequest::Flare => self.intervene(Change::FLARE)?,
+            PondRequest::Retract => {
+                let tick = self.timeline.retract()?;
+                (self.saved, self.charted) = (None, None);
+                return self.set_out(tick).map(|()| Answer::PAUSE);
+            }
             PondRequest::Reseed => self.intervene(Change::seed(fresh_seed()?))?,
             PondRequest::Set { key, value } => self.intervene(Change::set(&key, &value)?)?,
             PondRequest::Brush { paint, from, to, radius } => {
                 let paint = match paint {
                     protocol::Paint::Kill => Paint::Kill,
                     protocol::Paint::Clear => Paint::Clear,
+                    protocol::Paint::Wall => Paint::Wall,
+                    protocol::Paint::Sow => Paint::Sow,
                     protocol::Paint::Place(text) => Paint::Place(Genome::assemble(&text, rules)?),
                 };
-                self.intervene(Change::brush(paint, Stroke::new(from, to, radius)?))?;
+                let stroke = Stroke::new(from, to, radius)?;
+                // A stray click must not cost the future.
+                if self.world().is_touched_by(paint, stroke) {
+                    self.intervene(Change::brush(paint, stroke))?;
+                }
             }
             PondRequest::Assemble(text) => {
-                return Ok(describe::program(&Genome::assemble(&text, rules)?, 0, rules).into());
+                let genome = Genome::assemble(&text, rules)?;
+                return Ok(describe::program(&genome, 0, rules).into());
             }
         }
         Ok(Answer::default())
     }
 
     fn nearest_bot(&self, [x, y]: [i32; 2], radius: i64) -> Option<u32> {
-        let size = self.world().size();
+        let (size, wraps) = (self.world().size(), self.world().habitat().rules().wraps);
         let offsets = (-radius..=radius).flat_map(|dy| (-radius..=radius).map(move |dx| (dx, dy)));
         let bots = offsets.filter_map(|(dx, dy)| {
-            let row = u32::try_from(i64::from(y) + dy).ok().filter(|&row| row < size.height())?;
+            let row = i64::from(y) + dy;
+            let row = if wraps { row.rem_euclid(size.height().into()) } else { row };
+            let row = u32::try_from(row).ok().filter(|&row| row < size.height())?;
             let cell = size.cell((i64::from(x) + dx).rem_euclid(size.width().into()) as u32, row);
             self.world().get(cell).and_then(Occupant::genome).map(|_| (dx * dx + dy * dy, cell))
         });
@@ -140,7 +161,11 @@ impl PondSession {
     fn set_out(&mut self, goal: u64) -> Result<()> {
         self.timeline.approach(goal)?;
         let now = self.world().tick();
-        (self.follower, self.journey) = (None, (now < goal).then_some((now, goal)));
+        self.journey = (now < goal).then_some((now, goal));
+        // A bot can be found again at a tick that it has been followed through.
+        self.follower = None;
+        self.trail.retain(|&(tick, _)| tick <= goal);
+        self.find_again();
         Ok(())
     }
 
@@ -151,8 +176,25 @@ impl PondSession {
     }
 
     fn step(&mut self) -> Result<()> {
+        if let Some(follower) = self.follower.as_ref().filter(|follower| follower.next.is_ok()) {
+            self.trail.push_back((follower.tick, follower.cell));
+            self.trail.drain(..self.trail.len().saturating_sub(MAX_TRAIL));
+        }
         self.timeline.step()?;
-        self.catch_up()
+        self.catch_up()?;
+        self.find_again();
+        Ok(())
+    }
+
+    fn find_again(&mut self) {
+        let (now, goal) = (self.world().tick(), self.journey.map(|(_, goal)| goal));
+        let is_there =
+            |(tick, _): &mut (u64, u32)| *tick == now && goal.is_none_or(|goal| goal == now);
+        if self.follower.is_none()
+            && let Some((_, cell)) = self.trail.pop_back_if(is_there)
+        {
+            (self.follower, self.commands_shown) = (Follower::new(self.world(), cell).ok(), 0);
+        }
     }
 
     fn catch_up(&mut self) -> Result<()> {
@@ -169,7 +211,7 @@ impl PondSession {
 
 impl Session for PondSession {
     fn pace(&self) -> (f64, bool) {
-        (SPEED, true)
+        (if self.world().ground().grass() > 0 { GRAZING_SPEED } else { SPEED }, true)
     }
 
     fn handle(&mut self, request: Request) -> Result<Answer> {
@@ -229,7 +271,7 @@ impl Session for PondSession {
     }
 
     fn is_unsaved(&self) -> bool {
-        self.saved != Some(self.timeline.end())
+        self.saved.is_none_or(|saved| saved < self.timeline.played())
     }
 
     fn file_name(&self, _: bool) -> (String, &'static str) {
@@ -238,7 +280,19 @@ impl Session for PondSession {
 
     fn save(&mut self, _: bool, file: &mut dyn Write) -> Result<()> {
         self.world().save(file)?;
-        self.saved = Some(self.timeline.end());
+        self.saved = Some(self.world().tick());
         Ok(())
+    }
+
+    fn latest(&mut self) -> Result<bool> {
+        let (now, end) = (self.world().tick(), self.timeline.end());
+        // A loaded save may log interventions far beyond any tick that has been played here.
+        let end = end.min(self.timeline.played());
+        self.set_out(end.max(now))?;
+        while self.world().tick() < end {
+            self.timeline.step()?;
+        }
+        self.journey = None;
+        Ok(now < end)
     }
 }

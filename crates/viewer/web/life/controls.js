@@ -4,7 +4,9 @@ import { camera, clamp } from "../camera.js";
 import { button, count, element, input, isPressed, offer, press, select, write } from "../dom.js";
 import { blur } from "../keys.js";
 import { askLife, catalogue, on, onNewWorld, state } from "../link.js";
-import { toast } from "../notices.js";
+import { hideToast, toast } from "../notices.js";
+
+/** @import { Life, Pond } from "../protocol.js" */
 
 /** The laws can be read from this many pixels a cell. */
 const TEACHING_ZOOM = 8;
@@ -43,7 +45,11 @@ on("bounds", (bounds) => {
   const isLost = x < left || y < top || x + width > right || y + height > bottom;
   if (isLost || Math.max(width / (right - left), height / (bottom - top)) < 0.05) camera.fit();
 });
-onNewWorld(() => press(button("track"), false));
+onNewWorld(() => {
+  press(button("track"), false);
+  shownRule = "";
+  if (state.world) showWorld(state.world);
+});
 
 on("time", ({ now }) => {
   if (state.world?.kind !== "life") return;
@@ -51,7 +57,10 @@ on("time", ({ now }) => {
   element("generation").title = now;
 });
 
-on("world", (world) => {
+on("world", showWorld);
+
+/** @param {Life | Pond} world */
+function showWorld(world) {
   if (world.kind !== "life") return;
   offer(power, String(world.power));
   press(button("laws"), world.laws);
@@ -64,12 +73,14 @@ on("world", (world) => {
   board.value = shape.slice(0, 1);
   boardSize.value = shape.slice(1).replace(",", "x") || boardSize.value;
   boardSize.disabled = !board.value;
-});
+}
 
 function applyRule() {
   const sides = boardSize.value.split(/[x×,]/i).slice(0, board.value === "S" ? 1 : undefined);
   const shape = board.value && !rule.value.includes(":") ? `:${board.value}${sides}` : "";
-  return askLife({ rule: rule.value + shape }).then(blur);
+  return askLife({ rule: rule.value + shape })
+    .then(blur)
+    .then(hideToast);
 }
 
 select("rule-names").append(

@@ -3,7 +3,7 @@
 import { button, dialog, element, find, make, offer, write } from "../dom.js";
 import { copy, give, pasters } from "../files.js";
 import { bind } from "../keys.js";
-import { Refusal, askPond, throttled } from "../link.js";
+import { Refusal, askPond, onNewWorld, throttled } from "../link.js";
 import { brushGenome, loadBrush } from "./tools.js";
 
 /** @import { Program } from "../protocol.js" */
@@ -11,6 +11,8 @@ import { brushGenome, loadBrush } from "./tools.js";
 const source = find("source", HTMLTextAreaElement);
 /** @type {HTMLInputElement[]} */
 let fields = [];
+/** The text as it was last typed, which closing the editor or changing a number must not lose. */
+let draft = "";
 
 /** @param {string} text */
 export function editGenome(text) {
@@ -34,6 +36,7 @@ const check = throttled(async (/** @type {{text: string, rewrites: boolean}} */ 
     if (!(error instanceof Refusal)) throw error;
     problem = error.message;
   }
+  button("restore").hidden = !draft || draft === source.value;
   write("source-error", problem);
   button("release").disabled = problem !== "";
 });
@@ -53,7 +56,9 @@ function showNumbers({ genes, instructions }) {
   });
 }
 
-source.oninput = () => check({ text: source.value, rewrites: false });
+source.oninput = () => check({ text: (draft = source.value), rewrites: false });
+button("restore").onclick = () => check({ text: (source.value = draft), rewrites: false });
+onNewWorld(() => dialog("editor").close());
 pasters.pond = editGenome;
 button("write").onclick = button("brush-genome").onclick = () => editGenome(brushGenome());
 bind("g", "Write a genome; Ctrl+V pastes one", () => editGenome(brushGenome()), "pond");

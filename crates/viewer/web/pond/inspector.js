@@ -48,7 +48,10 @@ function rowOf({ at, head, remark, help, kind, exits }) {
     ([, to]) => to,
   );
   const links = [...branches].map(([to, cases]) => {
-    const names = branches.size === 1 ? "always" : cases.map(([name]) => name).join("/");
+    const names =
+      exits.length > 1 && exits.every(([, other]) => other === to)
+        ? "always"
+        : cases.map(([name]) => name).join("/");
     const onclick = () => {
       if (!rows.get(to)?.offsetParent) input("show-idle").click();
       rows.get(to)?.scrollIntoView({ block: "nearest" });
@@ -95,12 +98,30 @@ on("bot", (bot) => {
   element("obituary").hidden = !bot.death;
   write("obituary", bot.death ? `It ${bot.death[1]}, at tick ${count(bot.death[0])}.` : "");
   button("step-command").disabled = bot.death !== null;
+  showMind(bot);
   showProgress(bot);
   keepInView(bot);
 });
 
 /** @param {Bot} bot */
-function showProgress({ runs, pointer, steps, isMidTurn }) {
+function showMind({ registers, stack, handlers, inbox }) {
+  const heeded = handlers
+    ?.filter(([, cell]) => cell !== null)
+    .map(([name, cell, isDue]) => `${name}→${cell}${isDue ? " (due)" : ""}`);
+  const lines = {
+    Registers: registers?.map((value, index) => `${"abcd"[index]}=${value}`).join(" "),
+    Stack: stack && (stack.join(" ") || "empty"),
+    Interrupts: heeded && (heeded.join(" ") || "all masked"),
+    Message: inbox && (inbox.join() || "none"),
+  };
+  const shown = Object.entries(lines).flatMap(([name, text]) =>
+    text ? [make("dt", {}, name), make("dd", {}, text)] : [],
+  );
+  element("mind").replaceChildren(...shown);
+}
+
+/** @param {Bot} bot */
+function showProgress({ runs, pointer, steps, isMidTurn, interrupt }) {
   ring?.show(runs, pointer);
   const total = runs.reduce((sum, times) => sum + times, 0);
   for (const [at, row] of rows) {
@@ -111,6 +132,7 @@ function showProgress({ runs, pointer, steps, isMidTurn }) {
   if (!state.controls?.playing) rows.get(pointer)?.scrollIntoView({ block: "nearest" });
   const trace = element("trace");
   const told = steps.flatMap(([, what], index) => [index > 0 ? " → " : "", make("span", {}, what)]);
+  if (interrupt) told.unshift(make("span", { className: "error" }, `${interrupt}!`), " → ");
   const hint =
     "Orange commands act, and end the turn. Blue ones sense or turn, and grey ones jump. The white mark is next.";
   trace.replaceChildren(
@@ -120,10 +142,10 @@ function showProgress({ runs, pointer, steps, isMidTurn }) {
 }
 
 /** @param {Bot} bot */
-function keepInView({ at: [column, y] }) {
-  if (lastPlace === String([column, y]) || camera.isFitted) return;
-  lastPlace = String([column, y]);
-  const [x, { goal, width, height }] = [camera.nearestCopy(column), camera];
+function keepInView({ at }) {
+  if (lastPlace === String(at) || camera.isFitted) return;
+  lastPlace = String(at);
+  const [{ x, y }, { goal, width, height }] = [camera.nearestCopy(at), camera];
   const stray = Math.max(Math.abs(x - goal.x) / width, Math.abs(y - goal.y) / height) * goal.zoom;
   if (stray > LEASH) camera.glideTo({ x, y });
 }
@@ -131,7 +153,8 @@ function keepInView({ at: [column, y] }) {
 overlays.push((pen) => {
   const { bot, world } = state;
   if (!bot || world?.kind !== "pond") return;
-  const [left, top, side] = camera.toScreen([camera.nearestCopy(bot.at[0]), bot.at[1], 1, 1]);
+  const place = camera.nearestCopy(bot.at);
+  const [left, top, side] = camera.toScreen([place.x, place.y, 1, 1]);
   const [x, y, radius] = [left + side / 2, top + side / 2, Math.max(10, side * 0.9)];
   pen.beginPath();
   pen.arc(x, y, radius, 0, 2 * Math.PI);
@@ -158,7 +181,7 @@ button("edit").onclick = () => editGenome(state.program?.text ?? "");
 
 button("find").onclick = () => {
   const [x, y] = state.bot?.at ?? [0, 0];
-  camera.glideTo({ x: camera.nearestCopy(x + 0.5), y: y + 0.5, zoom: Math.max(FIND_ZOOM, camera.goal.zoom) });
+  camera.glideTo({ ...camera.nearestCopy([x + 0.5, y + 0.5]), zoom: Math.max(FIND_ZOOM, camera.goal.zoom) });
 };
 
 button("copy-genome").onclick = async () => {

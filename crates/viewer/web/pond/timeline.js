@@ -3,16 +3,17 @@
 import { camera, clamp } from "../camera.js";
 import { button, count, drawing, element, input, isPressed, make, offer, press } from "../dom.js";
 import { bind, blur } from "../keys.js";
-import { Refusal, ask, askPond, on, onNewWorld, state, throttled } from "../link.js";
+import { Refusal, ask, askPond, on, state, throttled } from "../link.js";
 import { toast } from "../notices.js";
 import { inPond } from "./tools.js";
 
 /** Ticks a second, and pixels a cell. */
 const CLOSE_UP = { speed: 8, zoom: 20 };
+const USUAL_SPEED = 800;
 
 const [scrub, tick, closeUp] = [input("scrub"), input("tick"), button("close-up")];
 /** The speed to go back to after a close-up. */
-let usualSpeed = /** @type {number | null} */ (null);
+let usualSpeed = /** @type {number | null} */ (USUAL_SPEED);
 
 const seek = throttled((/** @type {number} */ goal) => askPond({ seek: goal }));
 
@@ -36,6 +37,7 @@ function showTime() {
   if (now === undefined || end === undefined) return;
   if (scrub.max !== String(end)) scrub.max = String(end);
   if (!scrub.matches(":active")) scrub.value = now;
+  button("retract").disabled = !state.time?.canRetract;
   offer(tick, count(now));
   element("future").style.width = `${end > 0 ? 100 * (1 - Number(now) / end) : 0}%`;
 }
@@ -54,6 +56,7 @@ on("history", ({ svg, marks }) => {
   element("marks").replaceChildren(...buttons);
 });
 
+button("retract").onclick = () => askPond("retract");
 button("skip").onclick = () => askPond("skip");
 
 button("reseed").onclick = async () => {
@@ -64,17 +67,15 @@ button("reseed").onclick = async () => {
 
 closeUp.onclick = async () => {
   const isOn = !isPressed(closeUp);
-  press(closeUp, isOn);
   if (isOn) usualSpeed = state.controls?.speed ?? null;
   await ask({ speed: isOn ? CLOSE_UP.speed : usualSpeed });
   if (!isOn) return camera.fit();
   const middle = inPond([camera.goal.x, camera.goal.y]).map((line) => clamp(Math.floor(line), 0, 2 ** 16));
   const [x, y] = state.bot?.at ?? (await askPond({ sight: middle })) ?? middle;
   camera.glideTo({
-    x: camera.nearestCopy(x + 0.5),
-    y: y + 0.5,
+    ...camera.nearestCopy([x + 0.5, y + 0.5]),
     zoom: Math.max(CLOSE_UP.zoom, camera.goal.zoom),
   });
   await ask("play");
 };
-onNewWorld(() => press(closeUp, false));
+on("controls", ({ speed }) => press(closeUp, speed === CLOSE_UP.speed));

@@ -1,7 +1,7 @@
 // What can be done to a pond by hand: picking a bot, the brushes, a flare, and its colours.
 
 import { camera, clamp } from "../camera.js";
-import { button, element, input, offer, select, write } from "../dom.js";
+import { all, button, element, input, offer, select, write } from "../dom.js";
 import { hover, pickTool, toolName, toolbox, tools } from "../gestures.js";
 import { bind } from "../keys.js";
 import { askPond, catalogue, on, onNewWorld, state, throttled } from "../link.js";
@@ -15,9 +15,15 @@ import { canvas, overlays } from "../stage.js";
 const REACH_PIXELS = 16;
 
 /** @type {Record<string, string>} */
-const BRUSHES = { kill: "Kill bots", clear: "Clear the water", place: "Place bots" };
+const BRUSHES = {
+  kill: "Kill bots",
+  clear: "Clear cells",
+  wall: "Build walls",
+  sow: "Sow grass",
+  place: "Place bots",
+};
 
-/** The text of the genome that the user has released, if any. */
+/** The text of the genome that the user has released since last picking a bot, if any. */
 let released = "";
 
 /** What the brush places: what was released, or else the followed bot, or else the founder. */
@@ -35,6 +41,7 @@ tools.inspect = {
   async click(pixel) {
     const radius = clamp(Math.round(REACH_PIXELS / camera.now.zoom), 0, 255);
     if (!(await askPond({ follow: { at: inPond(camera.cellAt(pixel)), radius } }))) return;
+    released = "";
     hideToast();
     showTab("bot");
   },
@@ -47,7 +54,7 @@ for (const name of Object.keys(BRUSHES)) {
       let last = camera.cellAt(pixel);
       const stroke = throttled((/** @type {Point} */ to) => {
         const [from, paint] = [inPond(last), name === "place" ? { place: brushGenome() } : name];
-        const end = [from[0] + to[0] - last[0], to[1]];
+        const end = [from[0] + to[0] - last[0], from[1] + to[1] - last[1]];
         last = to;
         return askPond({ brush: { paint, from, to: end, radius: input("radius").valueAsNumber } });
       });
@@ -63,8 +70,11 @@ for (const name of Object.keys(BRUSHES)) {
  * @returns {Point}
  */
 export function inPond([x, y]) {
-  const width = state.world?.kind === "pond" ? state.world.width : 1;
-  return [x - Math.floor(x / width) * width, y];
+  const { world } = state;
+  if (world?.kind !== "pond") return [x, y];
+  const round = (/** @type {number} */ line, /** @type {number} */ period) =>
+    line - Math.floor(line / period) * period;
+  return [round(x, world.width), world.wraps ? round(y, world.height) : y];
 }
 
 toolbox.addEventListener("change", () => {
@@ -86,7 +96,7 @@ button("flare").onclick = async () => {
   await askPond("flare");
   if (!matchMedia("(prefers-reduced-motion: reduce)").matches)
     canvas.animate({ filter: ["brightness(1.8)", "none"] }, 500);
-  toast("A solar flare has scrambled many genomes. Drag the timeline back to undo it.");
+  toast("A solar flare has scrambled many genomes. Ctrl+Z takes it back.");
 };
 
 const colour = select("colour");
@@ -103,6 +113,8 @@ on("world", (world) => world.kind === "pond" && offer(colour, world.colour));
 let isGreeted = false;
 onNewWorld(() => {
   if (state.world?.kind !== "pond") return;
+  released = "";
+  all("[data-tool=sow]")[0].hidden = !state.world.grazes;
   pickTool("inspect");
   if (!isGreeted)
     toast(
