@@ -12,10 +12,8 @@ const REPEATS: usize = 3;
 
 /// A world to time, and for how many ticks.
 #[derive(Clone, Copy)]
-pub enum Case<'a> {
-    /// A label, and a save.
-    Saved(&'a str, &'a [u8]),
-    Evolved(&'static str, u64),
+enum Case<'a> {
+    Evolved(&'a str, u64),
     Tiled,
 }
 
@@ -26,9 +24,9 @@ struct Timing {
     hash: u64,
 }
 
-pub fn run() -> Result<()> {
+pub fn run(worlds: &[String]) -> Result<()> {
     heading("world | bots | plain | fast | ratio | two threads | gain");
-    for name in ["pond", "classic"] {
+    for name in worlds {
         let seeds = evolved::SEEDS.map(|seed| compare(Case::Evolved(name, seed)));
         let ratios = seeds.collect::<Result<Vec<_>>>()?;
         let mean = |pick: fn(&(f64, Option<f64>)) -> Option<f64>| {
@@ -42,6 +40,9 @@ pub fn run() -> Result<()> {
             mean(|r| Some(r.0)),
             mean(|r| r.1)
         );
+    }
+    if worlds.iter().all(|name| name != "pond") {
+        return Ok(());
     }
     compare(Case::Tiled)?;
 
@@ -62,10 +63,9 @@ pub fn run() -> Result<()> {
 }
 
 /// Prints a row, and returns the ratio to the plain twin and the gain from a second thread.
-pub fn compare(case: Case) -> Result<(f64, Option<f64>)> {
+fn compare(case: Case) -> Result<(f64, Option<f64>)> {
     let (label, is_parallel) = match case {
-        Case::Evolved(name, seed) => (format!("{name}, seed {seed}"), name == "pond"),
-        Case::Saved(label, _) => (label.to_owned(), true),
+        Case::Evolved(name, seed) => (format!("{name}, seed {seed}"), name != "classic"),
         Case::Tiled => ("tiled, 3072 × 1536".to_owned(), true),
     };
     let (plain, fast) = (time::<Plain>(case, 1)?, time::<Fast>(case, 1)?);
@@ -86,11 +86,10 @@ pub fn compare(case: Case) -> Result<(f64, Option<f64>)> {
     Ok((ratio, gain))
 }
 
-/// The best of a few stretches of one run, after a warm-up.
+/// The best of a few stretches of one run, after a warm-up. Grass grows equally often in each.
 fn time<E: Engine + Send>(case: Case, threads: usize) -> Result<Timing> {
     let (mut world, ticks): (World<E>, _) = match case {
-        Case::Evolved(name, seed) => (evolved::world(name, seed)?, 200),
-        Case::Saved(_, save) => (World::load(std::io::Cursor::new(save))?, 208),
+        Case::Evolved(name, seed) => (evolved::world(name, seed)?, 208),
         Case::Tiled => (evolved::tiled(Size::new(3072, 1536)?)?, 10),
     };
     let bots = world.population();

@@ -12,18 +12,28 @@ pub const SEEDS: std::ops::RangeInclusive<u64> = 1..=8;
 
 /// A built-in world at [`TICKS`].
 pub fn world<E: Engine>(name: &str, seed: u64) -> Result<World<E>> {
-    let mut world: World = World::new(Settings::built_in(name)?, seed)?;
-    // An early hash in the name keeps worlds evolved under other rules from being used.
-    (0..1000).for_each(|_| _ = world.step());
-    let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../target/evolved");
-    let path = folder.join(format!("{name}-{seed}-{:016x}.pond", world.state_hash()));
+    let path = path(name, seed)?;
     if !path.exists() {
         eprintln!("evolving {name}, seed {seed}");
-        (world.tick()..TICKS).for_each(|_| _ = world.step());
-        fs::create_dir_all(folder)?;
-        Output::new(&path)?.write(|file| world.save(file))?;
+        let mut world: World = World::new(Settings::built_in(name)?, seed)?;
+        (0..TICKS).for_each(|_| _ = world.step());
+        keep(name, &world)?;
     }
     World::load(File::open(path)?)
+}
+
+/// Saves one that has reached [`TICKS`].
+pub fn keep(name: &str, world: &World) -> Result<()> {
+    Output::new(&path(name, world.first_seed())?)?.write(|file| world.save(file))
+}
+
+/// An early hash in the name keeps worlds evolved under other rules from being used.
+fn path(name: &str, seed: u64) -> Result<PathBuf> {
+    let mut world: World = World::new(Settings::built_in(name)?, seed)?;
+    (0..1000).for_each(|_| _ = world.step());
+    let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../target/evolved");
+    fs::create_dir_all(&folder)?;
+    Ok(folder.join(format!("{name}-{seed}-{:016x}.pond", world.state_hash())))
 }
 
 /// The evolved ponds side by side, stretched to a size. Every band of rows is repeated where it is,

@@ -18,10 +18,14 @@ use pondlife_io::Output;
 #[derive(Parser)]
 enum Command {
     /// Time the bot engine beside its plain twin
-    Bots,
+    Bots {
+        /// Built-in worlds
+        #[arg(default_values = ["pond", "classic", "meadow"])]
+        worlds: Vec<String>,
+    },
     /// Check evolution over many seeds, memory, and a million ticks
     Accept,
-    /// Check what evolves in the meadow and what it uses, then its speed and memory
+    /// Check what evolves in the meadow and what it uses, and its memory
     Meadow,
     /// Save an evolved 4096 × 2048 pond, which `page.js` pans over
     Tile {
@@ -44,7 +48,7 @@ enum Command {
 
 fn main() -> Result<()> {
     match Command::parse() {
-        Command::Bots => bots::run(),
+        Command::Bots { worlds } => bots::run(&worlds),
         Command::Tile { out } => {
             let world: World = evolved::tiled(Size::new(4096, 2048)?)?;
             Output::new(&out)?.write(|file| world.save(file))

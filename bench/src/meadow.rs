@@ -1,4 +1,4 @@
-//! What evolves in the meadow, which of its features bots use and need, and its speed and memory.
+//! What evolves in the meadow, which of its features bots use and need, and its memory.
 
 use std::collections::HashMap;
 use std::io::Cursor;
@@ -9,7 +9,6 @@ use pondlife_io::grouped;
 use pondlife_lab::Follower;
 use rayon::prelude::*;
 
-use crate::bots::{Case, compare};
 use crate::{accept, evolved, heading, on_threads};
 
 const TICKS: u64 = 100_000;
@@ -75,15 +74,6 @@ pub fn run() -> Result<()> {
         spread(outcomes.iter().map(|outcome| outcome.interrupted))
     );
 
-    heading("world | bots | plain | fast | ratio | two threads | gain");
-    let mut logs = 0.0;
-    for (seed, outcome) in seeds.iter().zip(&outcomes) {
-        logs += compare(Case::Saved(&format!("meadow, seed {seed}"), &outcome.save))?.0.ln();
-    }
-    println!(
-        "| **meadow, geometric mean** | | | | **{:.2}×** | | |",
-        (logs / seeds.len() as f64).exp()
-    );
     memory(&load(&outcomes[0].save)?)
 }
 
@@ -94,10 +84,10 @@ fn evolve(seed: u64) -> Result<Outcome> {
     settings.set("grass.regrowth", &halved.to_string())?;
     let populations =
         |world: &mut World, ticks| (0..ticks).map(|_| world.step()).collect::<Vec<_>>();
-    let (usual, lean) = (
-        populations(&mut world, TICKS),
-        populations(&mut World::new(settings, seed)?, EARLY_TICKS),
-    );
+    let mut usual = populations(&mut world, evolved::TICKS);
+    evolved::keep("meadow", &world)?;
+    usual.extend(populations(&mut world, TICKS - evolved::TICKS));
+    let lean = populations(&mut World::new(settings, seed)?, EARLY_TICKS);
     let early = |bots: &[u64]| {
         bots[EARLY_TICKS as usize / 2..EARLY_TICKS as usize].iter().sum::<u64>() * 2 / EARLY_TICKS
     };
@@ -134,6 +124,7 @@ fn evolve(seed: u64) -> Result<Outcome> {
         grouped(lean)
     );
     let is_pass = bots > 0 && held < 0.3 && moved > 0.5 && lean < usual && far > near;
+    eprintln!("seed {seed} is done");
     Ok(Outcome { save, row, is_pass, features, interrupted })
 }
 

@@ -9,9 +9,9 @@ pondlife run classic --seed 2 --ticks 40000 --scale 1 --image classic.png
 pondlife run sunlit --seed 1 --ticks 40000 --scale 1 --image sunlit.png
 pondlife run primordial --seed 2 --ticks 700 --scale 1 --image primordial.png
 pondlife run sunspots --seed 3 --ticks 40020 --scale 1 --color family --image sunspots.png
-pondlife run meadow --seed 1 --size 192x96 --ticks 170 --scale 2 --image meadow.png
-pondlife run islands --seed 1 --size 384x384 --ticks 20000 --scale 1 --color family --image islands.png
+pondlife run meadow --seed 1 --size 192x96 --ticks 130 --scale 2 --image meadow.png
+pondlife run islands --seed 1 --size 320x320 --ticks 20000 --scale 1 --color family --image islands.png
 pondlife run seasons --seed 1 --ticks 24000 --scale 1 --image seasons.png
-pondlife run kelp --seed 1 --ticks 21000 --scale 1 --image kelp.png
+pondlife run kelp --seed 1 --ticks 8000 --scale 1 --image kelp.png
 echo 'x = 0, y = 0' | pondlife life run - --gens 0 --scale 8 --image life.png
 pondlife life soup --size 16x16 --density 0.35 --seed 1 | pondlife life run - --gens 0 --scale 6 --image soup.png

@@ -226,3 +226,18 @@ fn a_kill_while_saving_leaves_the_earlier_save_whole() {
     }
     panic!("no save was caught half written");
 }
+
+#[test]
+fn the_world_files_in_the_docs_run() {
+    let desk = Desk::new();
+    desk.write("winner.genome", "fill 23");
+    let docs = [
+        include_str!("../../docs/own-world.md"),
+        include_str!("../../docs/worlds.md"),
+        include_str!("../../docs/genomes.md"),
+    ];
+    for doc in docs {
+        desk.write("mine.toml", doc.split("```toml").nth(1).unwrap().split("```").next().unwrap());
+        assert!(desk.json("run mine.toml --seed 1 --ticks 50")["population"].as_u64() > Some(0));
+    }
+}

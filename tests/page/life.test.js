@@ -203,3 +203,23 @@ inPage(
     await lab.shows("#population", 7);
   },
 );
+
+inPage(
+  "Space plays after the gallery, and a copy takes only what floats",
+  { view: "block" },
+  async (lab, page) => {
+    await page.click("#worlds");
+    await page.click("#gallery [name=pulsar]");
+    await lab.shows("#population", 48);
+    await page.click("[data-tab=patterns]");
+    await page.click("#stamps [name=glider]");
+    await page.click("#copy");
+    await lab.shows("#toast", /copied/);
+    assert.match(await lab.clipboard(), /^bo\$2bo\$3o!$/m);
+    await page.click("#help");
+    await page.keyboard.press("Escape");
+    await page.waitForFunction(() => document.activeElement === document.body);
+    await page.keyboard.press("Space");
+    await eventually(async () => assert((await lab.number("#generation")) > 0));
+  },
+);

@@ -256,3 +256,90 @@ inPage("the timeline drags back exactly, and goes on the same or differently", S
   await goTo(lab, 299);
   assert.equal(await shownHash(), hashAt(299));
 });
+
+inPage(
+  "an intervention is taken back, and a stroke that touches nothing costs no future",
+  STAGED,
+  async (lab, page) => {
+    await goTo(lab, 100);
+    await goTo(lab, 10);
+    await page.click("[data-tool=kill]");
+    await lab.click(2, 17);
+    await goTo(lab, 100);
+    await lab.click(10, 2);
+    await lab.shows("#population", 1);
+    await page.keyboard.press("ControlOrMeta+z");
+    await lab.shows("#population", 2);
+    await lab.shows("#tick", 100);
+  },
+);
+
+inPage(
+  "going back finds the followed bot again, and stopping there keeps the latest tick too",
+  STAGED,
+  async (lab, page) => {
+    await goTo(lab, 5);
+    await lab.click(20, 12);
+    await lab.shows("#bot-title", /at 20, 12/);
+    await page.click("#play");
+    await lab.shows("#obituary", /starved/);
+    await page.keyboard.press(",");
+    await lab.shows("#age", /33 ticks/);
+    await page.locator("#obituary").waitFor({ state: "hidden" });
+    await page.click("#play");
+    await lab.shows("#obituary", /starved/);
+    await goTo(lab, 1);
+    const end = await page.getAttribute("#scrub", "max");
+    lab.server.kill("SIGINT");
+    await lab.shows("#offline", new RegExp(`at-1\\.pond[^]*at-${end}\\.pond`));
+  },
+);
+
+const TALKER =
+  "on message hear\\nmark\\nload b 7\\nbroadcast b\\nrest: graze\\njump rest\\nhear: call 40\\n40: graze\\nfill 0";
+const MEADOW = {
+  view: "talk.toml --seed 1",
+  files: {
+    "talk.toml": `base = "meadow"\nwidth = 40\nheight = 20\nenergy.upkeep = 0\nmarks.fade = 100\norganic.lifetime = 16\n${founder(TALKER, 10, 5, 300)}${founder(TALKER, 11, 5, 300)}`,
+  },
+};
+
+inPage(
+  "a meadow shows grass, marks, registers, the stack, interrupts and messages",
+  MEADOW,
+  async (lab, page) => {
+    await goTo(lab, 3);
+    await lab.shows("#key", /lives on grass[^]*grass\s+mark/);
+    await isColour(lab, [3, 3], [36, 92, 52]);
+    // Only the one that went first was listening when the other spoke.
+    const seen = [];
+    for (const x of [10, 11]) {
+      await lab.click(x, 5);
+      await lab.shows("#bot-title", new RegExp(`at ${x}, 5`));
+      seen.push(await page.innerText("#mind"));
+    }
+    assert(
+      seen.every((mind) => /a=0 b=7[^]*message→\d+[^]*Message\s+7/.test(mind)),
+      String(seen),
+    );
+    assert.deepEqual(seen.map((mind) => /Stack\s+\d+ \d+/.test(mind)).sort(), [false, true]);
+    await page.keyboard.press("Escape");
+
+    await page.click("[data-tool=wall]");
+    await page.fill("#radius", "0");
+    await lab.drag([3, 3], [5, 3]);
+    await isColour(lab, [4, 3], [58, 74, 104]);
+    await page.click("[data-tool=clear]");
+    await lab.click(4, 3);
+    await isColour(lab, [4, 3], [34, 27, 22]);
+    await page.click("[data-tool=sow]");
+    await lab.click(4, 3);
+    await isColour(lab, [4, 3], [36, 92, 52]);
+    await page.click("[data-tool=kill]");
+    await lab.click(10, 5);
+    await page.click("#play");
+    await goTo(lab, 40);
+    const [red, green, blue] = await lab.colourOf(10, 5);
+    assert(blue > green && red > 60, `no mark in ${[red, green, blue]}`);
+  },
+);

@@ -101,7 +101,7 @@ impl Genes {
     }
 
     /// A copy in which `changes` random cells have random values.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn mutated(&self, changes: u8, dice: Dice, cell: u32, why: Purpose) -> Genome {
         let mut mutant = self.to_genome();
         for change in 0..changes {

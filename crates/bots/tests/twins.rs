@@ -204,10 +204,10 @@ const GOLDEN: [(&str, u64); 7] = [
     ("pond", 0x0326_95b1_d0d3_609f),
     ("classic", 0x2e55_27f5_5183_53ec),
     ("sunlit", 0x6fa2_a324_8e86_f20b),
-    ("meadow", 0x78bf_e286_fe76_3a6d),
-    ("islands", 0x4940_b3a4_0f2a_8ef0),
+    ("meadow", 0xce09_6d6a_a107_1091),
+    ("islands", 0x6a0b_af9a_8bd5_7a5a),
     ("seasons", 0xff72_a60e_0f10_452b),
-    ("kelp", 0x33bb_0b69_8ea3_f391),
+    ("kelp", 0x4bc8_5966_c7c7_acc6),
 ];
 
 #[test]

@@ -183,8 +183,9 @@ impl Colours {
         let is_dry = rules.sun_strength == 0 && rules.minerals_richness == 0;
         let unlit = if is_dry { EARTH } else { DARK_WATER };
         palette.extend([LIT, STONE]);
-        let daylight = habitat.light() as f32;
-        for ground in [unlit, blend([(GRASS, 0.55 + 0.45 * daylight)])] {
+        // Grass steps back where a bot can have any colour.
+        let daylight = if self.mode == ColorMode::Diet { habitat.light() as f32 } else { 0.0 };
+        for ground in [unlit, blend([(GRASS, 0.5 + 0.5 * daylight)])] {
             let marked = |level: u8| 0.45 * f32::from(level) / f32::from(MARKS - 1);
             palette.extend(
                 (0..MARKS)

@@ -121,6 +121,10 @@ impl<S: Simd, const RICH: bool> Turn<'_, '_, S, RICH> {
 impl<S: Simd, const RICH: bool> Specialised for Turn<'_, '_, S, RICH> {
     #[inline(always)]
     fn run<const COMMAND: usize>(&mut self) {
+        if const { !RICH && Command::ALL[COMMAND].is_rich() } {
+            // SAFETY: leaps name commands of the world's table, and one like this makes it rich.
+            unsafe { std::hint::unreachable_unchecked() }
+        }
         let (command, view) = (Command::ALL[COMMAND], &mut self.view);
         if command.looks() {
             view.sight =

@@ -8,7 +8,7 @@ use super::grid::{Cells, Site, Tag};
 use super::pool::Pool;
 use super::window::Frame;
 use crate::dice::Dice;
-use crate::genome::Genome;
+use crate::genome::{Genes, Genome};
 use crate::ground::Ground;
 use crate::habitat::{Direction, Habitat};
 
@@ -42,6 +42,14 @@ pub(super) struct Player<'a, const RICH: bool> {
 }
 
 const UNPOISONED: &str = "no thread has panicked";
+
+impl Ledger {
+    /// Out of line, since copying a genome would crowd the loops that play turns.
+    #[inline(never)]
+    pub fn note_mutant(&mut self, site: Site, genome: &Genes) {
+        self.mutants.push((site, genome.to_genome()));
+    }
+}
 
 impl<'a> Tick<'a> {
     pub fn new(

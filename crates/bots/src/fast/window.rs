@@ -347,7 +347,7 @@ impl<'a, const RICH: bool> Window<'a> for View<'_, 'a, RICH> {
         let (site, tag) = direction
             .map_or((self.now, self.tag), |way| (self.towards(way), self.tag_towards(way)));
         self.ledger.deaths.push(tag);
-        self.ledger.mutants.push((site, genome.to_genome()));
+        self.ledger.note_mutant(site, genome);
     }
 
     #[inline(always)]
@@ -375,7 +375,7 @@ impl<'a, const RICH: bool> Window<'a> for View<'_, 'a, RICH> {
         child.vitals.facing |= self.frame.cells.parity;
         let site = self.fill(direction, child);
         match mutant.filter(|&genome| genome != self.genome()) {
-            Some(genome) => self.ledger.mutants.push((site, genome.to_genome())),
+            Some(genome) => self.ledger.note_mutant(site, genome),
             None => self.ledger.births.push(self.tag),
         }
         self.child = Some(site);

@@ -110,7 +110,9 @@ impl<E: Engine> World<E> {
             let (from, to) = (size.place(cell), patch.size.place(own));
             ground.lay(to, whole.has_grass(from), whole.has_wall(from));
             ground.set_mark(to, whole.mark(from));
-            if let Some(occupant) = self.get(cell) {
+            if whole.has_wall(from) {
+                patch.build_wall(own);
+            } else if let Some(occupant) = self.get(cell) {
                 patch.put(own, occupant);
             }
         }

@@ -50,6 +50,7 @@ struct Cell {
 #[derive(Clone, Copy)]
 enum Content {
     Empty,
+    Wall,
     Bot(Bot),
     Sinking,
     Resting,
@@ -166,7 +167,7 @@ impl Engine for Plain {
 
     fn get(&self, cell: u32) -> Option<Occupant<'_>> {
         match &self.cells[cell as usize].content {
-            Content::Empty => None,
+            Content::Empty | Content::Wall => None,
             Content::Bot(bot) => Some(Occupant::Bot(*bot, self.genome(cell as usize, self.length))),
             Content::Sinking => Some(Occupant::Sinking),
             Content::Resting => Some(Occupant::Resting),
@@ -191,7 +192,9 @@ impl Engine for Plain {
         self.cells[cell as usize].content = Content::Empty;
     }
 
-    fn build_wall(&mut self, _: u32) {}
+    fn build_wall(&mut self, cell: u32) {
+        self.cells[cell as usize].content = Content::Wall;
+    }
 
     fn resting(&self) -> impl Iterator<Item = u32> {
         (0..self.size.area())

@@ -41,7 +41,7 @@ impl<'a, const RICH: bool> View<'a, RICH> {
         let is_bot = match cell.content {
             Content::Bot(..) => true,
             Content::Sinking => false,
-            Content::Empty | Content::Resting => return false,
+            Content::Empty | Content::Wall | Content::Resting => return false,
         };
         if std::mem::replace(&mut cell.acted, self.dice.tick()) == self.dice.tick() {
             return false;
@@ -90,12 +90,12 @@ impl<'a, const RICH: bool> View<'a, RICH> {
         self.pond.cells[index].serial == self.pond.followed && self.pond.turn.death.is_none()
     }
 
-    /// The index of a neighbouring cell, or `None` for a wall.
+    /// The index of a neighbouring cell, or `None` beyond the top or the bottom.
     #[inline(always)]
     fn index(&self, direction: Direction) -> Option<usize> {
         let (x, y) =
             self.pond.size.neighbour(self.place, direction, RICH && self.habitat.rules.wraps)?;
-        (!self.ground.has_wall((x, y))).then_some(self.pond.size.cell(x, y) as usize)
+        Some(self.pond.size.cell(x, y) as usize)
     }
 
     #[inline(always)]
@@ -205,6 +205,7 @@ impl<'a, const RICH: bool> Window<'a> for View<'a, RICH> {
         let Some(index) = self.index(direction) else { return Sight::Wall };
         match &self.pond.cells[index].content {
             Content::Empty => Sight::Empty,
+            Content::Wall => Sight::Wall,
             Content::Sinking | Content::Resting => Sight::Organic,
             Content::Bot(_) if self.rules().are_kin(self.genome_in(index), self.genome()) => {
                 Sight::Kin

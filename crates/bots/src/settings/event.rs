@@ -16,13 +16,12 @@ use super::{STARTING_KEYS, typed_value};
 pub struct Change(pub(crate) Action);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[expect(clippy::large_enum_variant, reason = "a long log is mostly strokes of the brush")]
 pub(crate) enum Action {
     Flare,
     /// A checked key, and its value as TOML.
     Set(String, String),
     Seed(u64),
-    Brush(Paint, Stroke),
+    Brush(Box<Paint>, Stroke),
 }
 
 /// A change, and the tick on reaching which it is made.
@@ -48,7 +47,7 @@ impl Change {
 
     /// A stroke of the brush.
     pub fn brush(paint: Paint, stroke: Stroke) -> Self {
-        Self(Action::Brush(paint, stroke))
+        Self(Action::Brush(paint.into(), stroke))
     }
 
     /// What it does, in a few words.

@@ -201,8 +201,10 @@ impl Settings {
                 "commands.{number} is beyond the numbers of a genome; raise `genome.length` from {length}"
             );
         }
-        let fits = |event: &Event| match event.change.0 {
-            Action::Brush(Paint::Place(genome), _) => genome.length() == length,
+        let fits = |event: &Event| match &event.change.0 {
+            Action::Brush(paint, _) if let Paint::Place(genome) = **paint => {
+                genome.length() == length
+            }
             _ => true,
         };
         ensure!(

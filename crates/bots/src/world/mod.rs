@@ -1,22 +1,21 @@
 //! A running world: its settings, its history of interventions, and an engine with its cells.
 
+mod forces;
+mod founding;
+
 use std::ops::Range;
 
 use anyhow::{Result, ensure};
-use pondlife_io::grouped;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::bot::{Bot, Occupant};
-use crate::dice::{Dice, Purpose};
+use crate::bot::Occupant;
+use crate::dice::Dice;
 use crate::engine::Engine;
 use crate::fast::Fast;
-use crate::genome::{Genes, Genome};
-use crate::ground::{CERTAIN, Ground};
-use crate::habitat::{DAYLIGHT, Habitat, Size};
-use crate::settings::{Action, Change, Event, Order, Paint, Placing, Settings, Stroke};
-
-/// Resting matter gets its chance to rot once in this many ticks.
-const ROT_INTERVAL: u64 = 16;
+use crate::genome::Genes;
+use crate::ground::Ground;
+use crate::habitat::{Habitat, Size};
+use crate::settings::{Action, Change, Event, Order, Settings};
 
 /// A pond at some tick. The fast engine shares its work among the current `rayon` pool.
 pub struct World<E = Fast> {
@@ -67,21 +66,6 @@ impl<E: Engine> World<E> {
         let log = &mut self.history.interventions;
         let past = log.partition_point(|event| event.tick <= self.tick);
         log.insert(past, Event { tick: self.tick, change });
-    }
-
-    /// Whether a stroke of the brush would change anything.
-    pub fn is_touched_by(&self, paint: Paint, stroke: Stroke) -> bool {
-        stroke.cells(self.size(), self.habitat.rules.wraps).into_iter().any(|cell| {
-            let (ground, place) = (&self.ground, self.size().place(cell));
-            match paint {
-                Paint::Kill => self.get(cell).and_then(Occupant::genome).is_some(),
-                Paint::Clear => {
-                    !self.is_free(cell) || ground.has_grass(place) || ground.mark(place) > 0
-                }
-                Paint::Sow => !ground.has_wall(place) && !ground.has_grass(place),
-                Paint::Wall | Paint::Place(_) => !ground.has_wall(place),
-            }
-        })
     }
 
     /// Drops the interventions that a replay has not reached yet.
@@ -262,45 +246,6 @@ impl<E: Engine> World<E> {
         self.get(cell).is_none() && !self.ground.has_wall(self.size().place(cell))
     }
 
-    /// Builds the map's walls, and sows the first grass.
-    fn lay_ground(&mut self) {
-        let (size, dice, cover) =
-            (self.size(), Dice::new(self.history.seed, 0), self.habitat.rules.grass_cover);
-        let map = &self.history.settings.walls;
-        for cell in (0..size.area()).take_while(|_| cover.scaled() > 0 || !map.is_empty()) {
-            let has_grass = cover.happens(dice.roll(cell, Purpose::Sowing, 0));
-            self.ground.lay(size.place(cell), has_grass, map.covers(size.place(cell), size));
-        }
-        self.build_walls();
-    }
-
-    /// Tells the engine of the ground's walls.
-    pub(crate) fn build_walls(&mut self) {
-        let size = self.size();
-        let cells = 0..if self.ground.walls() > 0 { size.area() } else { 0 };
-        cells
-            .filter(|&cell| self.ground.has_wall(size.place(cell)))
-            .for_each(|cell| self.engine.build_wall(cell));
-    }
-
-    /// After a tick's turns, grass spreads, marks fade and organic matter rots.
-    fn weather(&mut self, dice: Dice) {
-        let rules = &self.habitat.rules;
-        if self.tick.is_multiple_of(rules.grass_interval.into()) {
-            let chance = rules.grass_regrowth.scaled().min(CERTAIN) * self.habitat.light / DAYLIGHT;
-            E::grow(&mut self.ground, chance, dice);
-        }
-        if self.tick.is_multiple_of(rules.marks_fade.into()) {
-            self.ground.fade();
-        }
-        if rules.organic_lifetime > 0 && self.tick.is_multiple_of(ROT_INTERVAL) {
-            let odds = (ROT_INTERVAL << 32) / u64::from(rules.organic_lifetime);
-            let rots = |&cell: &u32| u64::from(dice.roll(cell, Purpose::Rot, 0)) < odds;
-            let rotten: Vec<u32> = self.engine.resting().filter(rots).collect();
-            rotten.into_iter().for_each(|cell| self.engine.clear(cell));
-        }
-    }
-
     fn jump_to(&mut self, tick: u64) {
         if tick != self.tick {
             (self.tick, self.flare_dice) = (tick, Dice::new(self.seed, tick));
@@ -315,50 +260,6 @@ impl<E: Engine> World<E> {
         world.form_ring();
         world.arrive();
         Ok(world)
-    }
-
-    /// Places the founders: first those that have a place, then the scattered ones.
-    fn found(&mut self) -> Result<()> {
-        let (size, dice) = (self.size(), Dice::new(self.seed, 0));
-        let mut founders = self.history.settings.founders.clone();
-        founders.sort_by_key(|founder| matches!(founder.placing, Placing::Scattered(_)));
-        let total: u64 = founders.iter().map(|founder| u64::from(founder.placing.count())).sum();
-        ensure!(
-            total + self.ground.walls() <= size.area().into(),
-            "{} founders do not fit in {size} cells{}",
-            grouped(total),
-            if self.ground.walls() > 0 { " with those walls" } else { "" }
-        );
-        let mut random_cells = (0u64..).map(|n| {
-            let roll = dice.roll(n as u32, Purpose::FounderPlace, (n >> 32) as u32);
-            ((u64::from(roll) * u64::from(size.area())) >> 32) as u32
-        });
-        for founder in &founders {
-            for _ in 0..founder.placing.count() {
-                let cell = if let Placing::At(x, y) = founder.placing {
-                    let (x, y) = (x.along(size.width()), y.along(size.height()));
-                    let is_inside = x < size.width() && y < size.height();
-                    ensure!(
-                        is_inside,
-                        "the founder at x = {x}, y = {y} is outside the {size} world"
-                    );
-                    let cell = size.cell(x, y);
-                    ensure!(self.get(cell).is_none(), "two founders are both at x = {x}, y = {y}");
-                    ensure!(
-                        self.is_free(cell),
-                        "the founder at x = {x}, y = {y} is in a wall; move it, or scatter some with `count`"
-                    );
-                    cell
-                } else {
-                    random_cells.find(|&cell| self.is_free(cell)).expect("an endless search")
-                };
-                let genome = founder
-                    .genome
-                    .unwrap_or_else(|| Genome::random(self.habitat.rules.length(), dice, cell));
-                self.engine.put(cell, Occupant::Bot(founder.bot, &genome));
-            }
-        }
-        Ok(())
     }
 
     /// Makes the changes that are due on reaching this tick.
@@ -377,7 +278,7 @@ impl<E: Engine> World<E> {
     fn apply(&mut self, change: &Change) {
         match change.0 {
             Action::Flare => self.flare(),
-            Action::Brush(paint, stroke) => self.brush(paint, stroke),
+            Action::Brush(ref paint, stroke) => self.brush(**paint, stroke),
             Action::Seed(seed) => (self.seed, self.flare_dice) = (seed, Dice::new(seed, self.tick)),
             Action::Set(ref key, ref value) => {
                 let order = self.habitat.rules.order;
@@ -406,54 +307,6 @@ impl<E: Engine> World<E> {
             Order::Lattice => Vec::new(),
         };
         self.engine.set_ring(ring);
-    }
-
-    /// In `chain` order, a placed bot takes the turn of what it replaces, or else goes last.
-    fn brush(&mut self, paint: Paint, stroke: Stroke) {
-        let (mut ring, dice) = (self.ring(), Dice::new(self.seed, self.tick));
-        let acts = |held: Option<Occupant>| held.is_some_and(|held| held != Occupant::Resting);
-        for cell in stroke.cells(self.size(), self.habitat.rules.wraps) {
-            let place = self.size().place(cell);
-            match (paint, self.get(cell)) {
-                (Paint::Clear | Paint::Wall, _) => {
-                    self.ground.lay(place, false, paint == Paint::Wall);
-                    self.ground.set_mark(place, 0);
-                    self.engine.clear(cell);
-                    if paint == Paint::Wall {
-                        self.engine.build_wall(cell);
-                    }
-                }
-                _ if self.ground.has_wall(place) => {}
-                (Paint::Sow, _) => self.ground.lay(place, true, false),
-                (Paint::Kill, Some(Occupant::Bot(..))) => self.engine.put(cell, Occupant::Sinking),
-                (Paint::Place(genome), held) if genome.length() == self.habitat.rules.length() => {
-                    ring.extend((!acts(held)).then_some(cell));
-                    let facing = dice.roll(cell, Purpose::PlacedFacing, 0) as u8 % 8;
-                    let mut bot = Bot::founder((self.habitat.rules.energy_max + 1) / 2, 0, facing);
-                    bot.past.born = self.tick as u32;
-                    self.engine.put(cell, Occupant::Bot(bot, &genome));
-                }
-                _ => {}
-            }
-        }
-        if self.habitat.rules.order == Order::Chain {
-            ring.retain(|&cell| acts(self.get(cell)));
-            self.engine.set_ring(ring);
-        }
-    }
-
-    fn flare(&mut self) {
-        self.flare_dice = self.flare_dice.again();
-        let (rules, dice) = (&self.habitat.rules, self.flare_dice);
-        let is_hit = |&cell: &u32| rules.flare_share.happens(dice.roll(cell, Purpose::FlareHit, 0));
-        let hit: Vec<u32> = self.occupants().map(|(cell, _)| cell).filter(is_hit).collect();
-        for cell in hit {
-            if let Some(Occupant::Bot(bot, genome)) = self.engine.get(cell) {
-                let genome =
-                    genome.mutated(rules.flare_changes, dice, cell, Purpose::FlareMutation);
-                self.engine.put(cell, Occupant::Bot(bot, &genome));
-            }
-        }
     }
 }
 

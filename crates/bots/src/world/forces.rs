@@ -1,0 +1,95 @@
+//! What happens to a world between turns: weather, flares and the brush.
+
+use super::World;
+use crate::bot::{Bot, Occupant};
+use crate::dice::{Dice, Purpose};
+use crate::engine::Engine;
+use crate::ground::CERTAIN;
+use crate::habitat::DAYLIGHT;
+use crate::settings::{Order, Paint, Stroke};
+
+/// Resting matter gets its chance to rot once in this many ticks.
+const ROT_INTERVAL: u64 = 16;
+
+impl<E: Engine> World<E> {
+    /// After a tick's turns, grass spreads, marks fade and organic matter rots.
+    pub(super) fn weather(&mut self, dice: Dice) {
+        let rules = &self.habitat.rules;
+        if self.tick.is_multiple_of(rules.grass_interval.into()) {
+            let chance = rules.grass_regrowth.scaled().min(CERTAIN) * self.habitat.light / DAYLIGHT;
+            E::grow(&mut self.ground, chance, dice);
+        }
+        if self.tick.is_multiple_of(rules.marks_fade.into()) {
+            self.ground.fade();
+        }
+        if rules.organic_lifetime > 0 && self.tick.is_multiple_of(ROT_INTERVAL) {
+            let odds = (ROT_INTERVAL << 32) / u64::from(rules.organic_lifetime);
+            let rots = |&cell: &u32| u64::from(dice.roll(cell, Purpose::Rot, 0)) < odds;
+            let rotten: Vec<u32> = self.engine.resting().filter(rots).collect();
+            rotten.into_iter().for_each(|cell| self.engine.clear(cell));
+        }
+    }
+
+    /// Whether a stroke of the brush would change anything.
+    pub fn is_touched_by(&self, paint: Paint, stroke: Stroke) -> bool {
+        stroke.cells(self.size(), self.habitat.rules.wraps).into_iter().any(|cell| {
+            let (ground, place) = (&self.ground, self.size().place(cell));
+            match paint {
+                Paint::Kill => self.get(cell).and_then(Occupant::genome).is_some(),
+                Paint::Clear => {
+                    !self.is_free(cell) || ground.has_grass(place) || ground.mark(place) > 0
+                }
+                Paint::Sow => !ground.has_wall(place) && !ground.has_grass(place),
+                Paint::Wall | Paint::Place(_) => !ground.has_wall(place),
+            }
+        })
+    }
+
+    /// In `chain` order, a placed bot takes the turn of what it replaces, or else goes last.
+    pub(super) fn brush(&mut self, paint: Paint, stroke: Stroke) {
+        let (mut ring, dice) = (self.ring(), Dice::new(self.seed, self.tick));
+        let acts = |held: Option<Occupant>| held.is_some_and(|held| held != Occupant::Resting);
+        for cell in stroke.cells(self.size(), self.habitat.rules.wraps) {
+            let place = self.size().place(cell);
+            match (paint, self.get(cell)) {
+                (Paint::Clear | Paint::Wall, _) => {
+                    self.ground.lay(place, false, paint == Paint::Wall);
+                    self.ground.set_mark(place, 0);
+                    self.engine.clear(cell);
+                    if paint == Paint::Wall {
+                        self.engine.build_wall(cell);
+                    }
+                }
+                _ if self.ground.has_wall(place) => {}
+                (Paint::Sow, _) => self.ground.lay(place, true, false),
+                (Paint::Kill, Some(Occupant::Bot(..))) => self.engine.put(cell, Occupant::Sinking),
+                (Paint::Place(genome), held) if genome.length() == self.habitat.rules.length() => {
+                    ring.extend((!acts(held)).then_some(cell));
+                    let facing = dice.roll(cell, Purpose::PlacedFacing, 0) as u8 % 8;
+                    let mut bot = Bot::founder((self.habitat.rules.energy_max + 1) / 2, 0, facing);
+                    bot.past.born = self.tick as u32;
+                    self.engine.put(cell, Occupant::Bot(bot, &genome));
+                }
+                _ => {}
+            }
+        }
+        if self.habitat.rules.order == Order::Chain {
+            ring.retain(|&cell| acts(self.get(cell)));
+            self.engine.set_ring(ring);
+        }
+    }
+
+    pub(super) fn flare(&mut self) {
+        self.flare_dice = self.flare_dice.again();
+        let (rules, dice) = (&self.habitat.rules, self.flare_dice);
+        let is_hit = |&cell: &u32| rules.flare_share.happens(dice.roll(cell, Purpose::FlareHit, 0));
+        let hit: Vec<u32> = self.occupants().map(|(cell, _)| cell).filter(is_hit).collect();
+        for cell in hit {
+            if let Some(Occupant::Bot(bot, genome)) = self.engine.get(cell) {
+                let genome =
+                    genome.mutated(rules.flare_changes, dice, cell, Purpose::FlareMutation);
+                self.engine.put(cell, Occupant::Bot(bot, &genome));
+            }
+        }
+    }
+}
