@@ -110,6 +110,11 @@ await inPage("pond", ["pond", "--seed", "1"], async (lab, page, name) => {
   await row(`${name}, close-up, panning`, page, 900);
 });
 
+await inPage("meadow", ["meadow", "--seed", "1"], async (_, page, name) => {
+  await sleep(6000);
+  await row(`${name}, panning`, page, 900);
+});
+
 const big = join(dirname(PONDLIFE), "../evolved/4096x2048.pond");
 if (only.test("4096 × 2048") && !existsSync(big)) execFileSync(`${PONDLIFE}-bench`, ["tile", big]);
 await inPage("4096 × 2048", [big], (_, page, name) =>

@@ -181,7 +181,7 @@ inPage("stopping saves the world, and says how to resume it", SMALL, async (lab)
   lab.server.kill("SIGINT");
   assert.deepEqual(await lab.exit, [0, null]);
   await lab.shows("#offline", /has stopped[^]*pondlife view /);
-  const path = lab.messages.match(/pondlife view '?([^']*\.pond)/)[1];
+  const path = lab.messages.match(/pondlife view '?([^'\n]*\.pond)/)[1];
   assert(path.startsWith(lab.folder));
   const fresh = lab.json("run", ...SMALL.view.split(" "), "--ticks", "300");
   assert.equal(lab.json("run", path, "--ticks", "0").state_hash, fresh.state_hash);

@@ -110,6 +110,7 @@ inPage(
     await page.click("#gallery [name=pulsar]");
     await lab.shows("#population", 48);
     await page.click("[data-tab=patterns]");
+    await lab.pose();
     await page.click("#stamps [name=block]");
     await lab.shows("#selection-size", /2 × 2/);
     await lab.drag([6, 6], [6, 14]);

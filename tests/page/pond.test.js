@@ -89,6 +89,7 @@ inPage(
       minerals: /minerals 0/,
       age: /newborn/,
       family: /kin look alike/,
+      mind: /has a message/,
     })) {
       await page.selectOption("#colour", mode);
       await lab.shows("#key", words);

@@ -108,13 +108,16 @@ bind(
   () => askPond({ colour: catalogue.colours[(colour.selectedIndex + 1) % colour.length] }),
   "pond",
 );
-on("world", (world) => world.kind === "pond" && offer(colour, world.colour));
+on("world", (world) => {
+  if (world.kind !== "pond") return;
+  offer(colour, world.colour);
+  all("[data-tool=sow]")[0].hidden = !world.grazes;
+});
 
 let isGreeted = false;
 onNewWorld(() => {
   if (state.world?.kind !== "pond") return;
   released = "";
-  all("[data-tool=sow]")[0].hidden = !state.world.grazes;
   pickTool("inspect");
   if (!isGreeted)
     toast(
