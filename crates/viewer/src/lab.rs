@@ -1,7 +1,7 @@
 //! The thread that owns the world: it answers requests, plays, and publishes scenes.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -24,6 +24,10 @@ const HURRIED_STILL_RATIO: u32 = 25;
 /// Flat out, a browser's drawing takes time from the world, so it gets this many frames a second
 /// for each core.
 const HURRIED_FRAMES_PER_CORE: u32 = 3;
+static HURRIED_INTERVAL: LazyLock<Duration> = LazyLock::new(|| {
+    let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
+    Duration::from_secs(1) / (HURRIED_FRAMES_PER_CORE * cores)
+});
 const MAX_WAITING_JOBS: usize = 256;
 const SPEEDS: std::ops::RangeInclusive<f64> = 0.1..=1e6;
 
@@ -239,11 +243,7 @@ impl Lab {
         }
         (self.is_stale, self.is_urgent) = (false, false);
         self.stills = if errand.is_some() || self.pacer.speed.is_none() {
-            let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
-            Chore::new(
-                HURRIED_STILL_RATIO,
-                Duration::from_secs(1) / (HURRIED_FRAMES_PER_CORE * cores),
-            )
+            Chore::new(HURRIED_STILL_RATIO, *HURRIED_INTERVAL)
         } else {
             Chore::new(STILL_RATIO, Duration::ZERO)
         };

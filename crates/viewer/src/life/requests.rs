@@ -28,12 +28,11 @@ impl LifeSession {
             LifeRequest::Copy => return self.copy().map(|text| Value::from(text).into()),
             LifeRequest::Edit(edit) => {
                 // These only go back to what was there, so they change a built-in start no further.
-                let is_new =
-                    !(matches!(edit, Edit::Undo | Edit::Redo | Edit::Reset) && self.is_built_in);
+                let goes_back = matches!(edit, Edit::Undo | Edit::Redo | Edit::Reset);
                 let answer = self.edit(edit)?;
                 (self.journey, self.is_running) = (None, false);
-                self.is_edited |= is_new;
-                self.is_built_in &= !is_new;
+                self.is_built_in &= goes_back;
+                self.is_edited |= !self.is_built_in;
                 return Ok(answer);
             }
         }

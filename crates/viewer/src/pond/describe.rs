@@ -36,21 +36,24 @@ impl PondSession {
                 "about": [world.first_settings().description()],
                 "width": size.width(),
                 "height": size.height(),
-            "wraps": rules.wraps,
-            "grazes": rules.has(Command::Graze),
+                "wraps": rules.wraps,
+                "grazes": rules.has(Command::Graze),
                 // Doubles would round a large seed.
                 "seed": world.first_seed().to_string(),
                 "colour": self.colours.mode.name(),
                 "lightsKin": self.lights_kin,
             }),
         );
+        let has_cycles = rules.day_length > 0 || rules.seasons_length > 0;
+        let can_retract =
+            world.interventions().next().is_some_and(|(tick, _)| tick <= world.tick());
         parts.set(
             "time",
             json!({
                 "now": world.tick().to_string(),
                 "end": end,
-"light": (rules.day_length > 0 || rules.seasons_length > 0).then(|| world.habitat().light()),
-"canRetract": world.interventions().next().is_some_and(|(tick, _)| tick <= world.tick()),
+                "light": has_cycles.then(|| world.habitat().light()),
+                "canRetract": can_retract,
                 "population": world.population().to_string(),
             }),
         );

@@ -285,9 +285,8 @@ impl Session for PondSession {
     }
 
     fn latest(&mut self) -> Result<bool> {
-        let (now, end) = (self.world().tick(), self.timeline.end());
-        // A loaded save may log interventions far beyond any tick that has been played here.
-        let end = end.min(self.timeline.played());
+        // Not the timeline's end: a loaded save may log interventions far beyond what was played.
+        let (now, end) = (self.world().tick(), self.timeline.played());
         self.set_out(end.max(now))?;
         while self.world().tick() < end {
             self.timeline.step()?;
