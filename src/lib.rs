@@ -5,6 +5,7 @@ mod genome;
 mod life;
 mod run;
 mod start;
+mod sweep;
 mod terminal;
 mod view;
 mod world;
@@ -38,9 +39,11 @@ enum Command {
     /// List the built-in worlds, or print one as a file to edit
     #[command(subcommand)]
     World(world::Command),
-    /// Read a genome as a program, or watch it run command by command
+    /// Read a genome, watch it run, find out which cells matter, or let several compete
     #[command(subcommand)]
     Genome(genome::Command),
+    /// Run an experiment: a world under several settings and seeds
+    Sweep(sweep::Arguments),
     /// Conway's Life and its relatives
     #[command(subcommand)]
     Life(life::Command),
@@ -68,6 +71,7 @@ fn dispatch(command: Command) -> Result<()> {
         Command::Run(arguments) => run::run(&arguments),
         Command::World(command) => world::run(&command),
         Command::Genome(command) => genome::run(&command),
+        Command::Sweep(arguments) => sweep::run(&arguments),
         Command::Life(command) => life::run(&command),
     }
 }

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-use pondlife_bots::{Change, Genome, Size, Source, World};
+use pondlife_bots::{Change, Genome, Size, World};
 use pondlife_io::{fresh_seed, open_input, parse_count, parse_size};
+use pondlife_lab::{Source, Study};
 
 use crate::arguments::bad_usage;
 
@@ -24,19 +25,19 @@ pub struct Start {
     pub founder: Vec<PathBuf>,
 }
 
-fn size(text: &str) -> Result<Size> {
+pub fn size(text: &str) -> Result<Size> {
     let (width, height) = parse_size(text)?;
     Size::new(width, height)
 }
 
-fn assignment(text: &str) -> Result<(String, String)> {
+pub fn assignment(text: &str) -> Result<(String, String)> {
     let (key, value) = text.split_once('=').context("write it like mutation.rate=0.5")?;
     Ok((key.trim().to_owned(), value.to_owned()))
 }
 
 impl Start {
     /// The world that the user called `name`, as these arguments want it.
-    pub fn world(&self, source: Source, name: &Path) -> Result<World> {
+    pub fn study(&self, source: Source, name: &Path) -> Result<Study> {
         let bad_setting = |error: anyhow::Error| bad_usage(error.context("--set"));
         match source {
             Source::Settings(mut settings) => {
@@ -53,7 +54,9 @@ impl Start {
                     settings.found_with(&genomes);
                 }
                 let seed = self.seed.map_or_else(fresh_seed, Ok)?;
-                World::new(*settings, seed).with_context(|| name.display().to_string())
+                World::new(*settings, seed)
+                    .map(Study::new)
+                    .with_context(|| name.display().to_string())
             }
             Source::Saved(_) if self.size.is_some() => {
                 bail!(bad_usage(anyhow!("a saved world keeps its size; remove --size")))
@@ -61,14 +64,14 @@ impl Start {
             Source::Saved(_) if !self.founder.is_empty() => {
                 bail!(bad_usage(anyhow!("a saved world keeps its founders; remove --founder")))
             }
-            Source::Saved(mut world) => {
-                if let Some(seed) = self.seed.filter(|&seed| seed != world.seed()) {
-                    world.intervene(Change::seed(seed));
+            Source::Saved(mut study) => {
+                if let Some(seed) = self.seed.filter(|&seed| seed != study.world().seed()) {
+                    study.intervene(Change::seed(seed));
                 }
                 for (key, value) in &self.set {
-                    world.intervene(Change::set(key, value).map_err(bad_setting)?);
+                    study.intervene(Change::set(key, value).map_err(bad_setting)?);
                 }
-                Ok(*world)
+                Ok(*study)
             }
         }
     }

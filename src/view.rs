@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use pondlife_bots::Source;
 use pondlife_io::{open_input, user_file};
+use pondlife_lab::Source;
 use pondlife_life::{Options, Universe};
 use pondlife_viewer::{Exhibit, Viewer};
 
@@ -81,7 +81,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
 fn exhibit(name: &Path, start: &Start) -> Result<Exhibit> {
     if Source::is_named_by(name) {
-        return Ok(Exhibit::pond(name, start.world(Source::open(name)?, name)?));
+        return Exhibit::pond(name, start.study(Source::open(name)?, name)?);
     }
     let read = |file: &mut dyn std::io::Read| {
         Exhibit::pattern(name, &Universe::read_bytes(file, &Options::default())?)

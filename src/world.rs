@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use pondlife_bots::{BUILT_IN, Settings, Source};
+use pondlife_bots::{BUILT_IN, Settings};
+use pondlife_lab::Source;
 
 use crate::print;
 
@@ -28,7 +29,8 @@ pub fn run(command: &Command) -> Result<()> {
         Command::Show { world } => {
             let file = match Source::open(world)? {
                 Source::Settings(settings) => settings.to_toml(),
-                Source::Saved(world) => {
+                Source::Saved(study) => {
+                    let world = study.world();
                     let (seed, tick) = (world.first_seed(), world.tick());
                     let how =
                         format!("# With --seed {seed} --ticks {tick}, this repeats the saved run.");

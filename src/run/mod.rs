@@ -7,13 +7,15 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow, bail, ensure};
-use pondlife_bots::{Change, Source, World};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use pondlife_bots::{Change, Size};
 use pondlife_io::grouped;
+use pondlife_lab::{Source, Study};
 use pondlife_render::ColorMode;
 
 use crate::arguments::{Threads, bad_usage, count, file_ending};
-use crate::start::Start;
+use crate::genome::subject::place;
+use crate::start::{Start, size};
 use crate::{print, terminal};
 use outputs::Outputs;
 use summary::Summary;
@@ -27,7 +29,8 @@ Counts may be typed 1000000, 1_000_000, 1e6 or 2^20.
 Examples:
   pondlife run pond --seed 1 --ticks 50000 --image pond.png --save my.pond
   pondlife run my.pond --ticks 5000 --flare --video flare.gif --color family
-  pondlife run sunlit --set mutation.rate=0.5 --stats stats.csv --json";
+  pondlife run sunlit --set mutation.rate=0.5 --stats stats.csv --json
+  pondlife run pond --ticks 50000 --report pond.html --phylogeny tree.csv";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -46,6 +49,15 @@ pub struct Arguments {
     /// Start a save's history again from tick 0, with its interventions
     #[arg(long)]
     replay: bool,
+    /// Keep a family tree, which a save then holds; --phylogeny, --modes and --report imply it
+    #[arg(long)]
+    tree: bool,
+    /// The ticks for which a line of descent must last to count in --modes [default: 2000]
+    #[arg(long, value_name = "N", value_parser = count::<1, MAX_TICKS>)]
+    persistence: Option<u64>,
+    /// Do not look for milestones, and forget those of a save
+    #[arg(long, conflicts_with = "report")]
+    no_milestones: bool,
     #[command(flatten)]
     threads: Threads,
 
@@ -58,6 +70,18 @@ pub struct Arguments {
     /// Write a row for each occupied cell at the end
     #[arg(long, value_name = "F.csv", help_heading = "Outputs")]
     bots: Option<PathBuf>,
+    /// Write the family tree at the end, as the ALife Data Standard's CSV or as Newick
+    #[arg(long, value_name = "F.csv|F.nwk", value_parser = file_ending(&["csv", "nwk", "newick", "tre", "tree"]), help_heading = "Outputs")]
+    phylogeny: Option<PathBuf>,
+    /// Write the MODES measures of open-ended evolution over time
+    #[arg(long, value_name = "F.csv", help_heading = "Outputs")]
+    modes: Option<PathBuf>,
+    /// Write which commands and directions a sample of bots use at the end
+    #[arg(long, value_name = "F.csv", help_heading = "Outputs")]
+    usage: Option<PathBuf>,
+    /// Write one web page with pictures, plots, milestones and the main genomes
+    #[arg(long, value_name = "F.html", value_parser = file_ending(&["html", "htm"]), help_heading = "Outputs")]
+    report: Option<PathBuf>,
     /// Write a picture of the end
     #[arg(long, value_name = "F.png", value_parser = file_ending(&["png"]), help_heading = "Outputs")]
     image: Option<PathBuf>,
@@ -79,12 +103,20 @@ pub struct Arguments {
     /// Pixels along each side of a cell [default: to fill a screen]
     #[arg(long, value_name = "N", value_parser = count::<1, 256>, help_heading = "Outputs")]
     scale: Option<u64>,
-    /// Ticks between frames of --video and rows of --stats
-    #[arg(long, value_name = "N", default_value = "25", value_parser = count::<1, MAX_TICKS>, help_heading = "Outputs")]
-    every: u64,
+    /// Keep --image, --video and --usage to these cells, such as 120,40,96x48
+    #[arg(long, value_name = "X,Y,WxH", value_parser = region, help_heading = "Outputs")]
+    crop: Option<((u32, u32), Size)>,
+    /// Ticks between frames of --video and rows of --stats [default: 25 and 100]
+    #[arg(long, value_name = "N", value_parser = count::<1, MAX_TICKS>, help_heading = "Outputs")]
+    every: Option<u64>,
     /// Print the summary as one JSON object
     #[arg(long, help_heading = "Outputs")]
     json: bool,
+}
+
+fn region(text: &str) -> Result<((u32, u32), Size)> {
+    let (corner, cells) = text.rsplit_once(',').context("write it like 120,40,96x48")?;
+    Ok((place(corner)?, size(cells)?))
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -92,26 +124,27 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let source = Source::open(&arguments.world)?;
         let is_continued = matches!(source, Source::Saved(_)) && !arguments.replay;
         let draws_seed = matches!(source, Source::Settings(_)) && arguments.start.seed.is_none();
-        let (mut world, ticks) = prepare(source, arguments)?;
+        let (mut study, ticks) = prepare(source, arguments)?;
         if draws_seed {
-            let seed = world.first_seed();
+            let seed = study.world().first_seed();
             terminal::note(format_args!("Seed {seed}; repeat this run with --seed {seed}"));
         }
         let interrupt = terminal::catch_interrupts()?;
-        let mut outputs = Outputs::open(arguments, is_continued, &world)?;
+        let mut outputs = Outputs::open(arguments, is_continued, &study, ticks)?;
         let mut summary = Summary::default();
         // Whatever stopped the run, what it has reached is worth keeping.
-        let played = play(&mut world, ticks, &mut outputs, &interrupt, &mut summary);
-        let written = outputs.close(&world);
+        let played = play(&mut study, ticks, &mut outputs, &interrupt, &mut summary);
+        let written = outputs.close(&study);
 
+        let world = study.world();
         let tick = grouped(world.tick());
         if world.population() == 0 {
             terminal::note(format_args!("All bots are dead at tick {tick}."));
         }
         print(if arguments.json {
-            summary.json(&world).to_string()
+            summary.json(&study).to_string()
         } else {
-            summary.text(&world)
+            summary.text(&study)
         })?;
         played.and(written)?;
         ensure!(!summary.is_interrupted, "interrupted at tick {tick}; the outputs end there");
@@ -120,25 +153,41 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 /// The world as the arguments want it to start, and how many ticks to play.
-fn prepare(source: Source, arguments: &Arguments) -> Result<(World, u64)> {
-    let (mut world, default_ticks) = match source {
+fn prepare(source: Source, arguments: &Arguments) -> Result<(Study, u64)> {
+    let (source, default_ticks) = match source {
         Source::Settings(_) if arguments.replay => {
             bail!(bad_usage(anyhow!("--replay needs a .pond save; make one with --save")))
         }
         Source::Saved(saved) if arguments.replay => {
-            let ticks = saved.tick();
-            (arguments.start.world(Source::Saved(saved.replay()?.into()), &arguments.world)?, ticks)
+            let ticks = saved.world().tick();
+            (Source::Saved(saved.replay(arguments.persistence)?.into()), ticks)
         }
-        source => (arguments.start.world(source, &arguments.world)?, DEFAULT_TICKS),
+        source => (source, DEFAULT_TICKS),
     };
-    if arguments.flare {
-        world.intervene(Change::FLARE);
+    let mut study = arguments.start.study(source, &arguments.world)?;
+    let Arguments { tree, phylogeny, modes, report, persistence, .. } = arguments;
+    if *tree
+        || persistence.is_some()
+        || [phylogeny, modes, report].iter().any(|path| path.is_some())
+    {
+        if study.tree().is_none() && study.world().tick() > 0 {
+            terminal::note(
+                "The save has no family tree, so one starts here. With --replay, it starts from the founder.",
+            );
+        }
+        study.keep_tree(*persistence).map_err(bad_usage)?;
     }
-    Ok((world, arguments.ticks.unwrap_or(default_ticks)))
+    if arguments.no_milestones {
+        study.drop_journal();
+    }
+    if arguments.flare {
+        study.intervene(Change::FLARE);
+    }
+    Ok((study, arguments.ticks.unwrap_or(default_ticks)))
 }
 
 fn play(
-    world: &mut World,
+    study: &mut Study,
     ticks: u64,
     outputs: &mut Outputs,
     interrupt: &AtomicBool,
@@ -147,13 +196,14 @@ fn play(
     let (bar, mut shown) = (terminal::progress_bar(ticks), Instant::now());
     for played in 0..ticks {
         summary.is_interrupted = interrupt.load(Relaxed);
-        if summary.is_interrupted || world.population() == 0 {
+        if summary.is_interrupted || study.world().population() == 0 {
             break;
         }
         let start = Instant::now();
-        summary.bot_turns += world.step();
+        summary.bot_turns += study.step();
         summary.stepping += start.elapsed();
-        outputs.observe(world)?;
+        outputs.observe(study)?;
+        let world = study.world();
         if start - shown > Duration::from_millis(100) {
             bar.set_message(format!(
                 "tick {}, {} bots",

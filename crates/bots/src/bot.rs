@@ -78,6 +78,12 @@ impl Bot {
         self.diet().main_food()
     }
 
+    /// Whether it has lately had this food and no other.
+    #[inline]
+    pub fn lives_only_on(&self, food: Food) -> bool {
+        self.diet().is_only(food)
+    }
+
     /// Ticks since its birth, modulo 2^32.
     #[inline]
     pub fn age(&self, tick: u64) -> u32 {

@@ -109,6 +109,13 @@ impl Diet {
         Food::ALL[best.1 as usize]
     }
 
+    /// Whether all that is left of its tallies is of this food.
+    #[inline]
+    pub fn is_only(self, food: Food) -> bool {
+        let (all, own) = (self.tallies & (1023 * ONES), 1023 << (10 * food as u32));
+        all != 0 && all & !own == 0
+    }
+
     pub fn is_valid_with(self, streak: Streak) -> bool {
         let foods = Food::ALL.len() as u64;
         self.tallies & (u64::from(FULL) * ONES) == 0

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use crate::bot::Occupant;
+use crate::bot::{Bot, Occupant};
 use crate::dice::Dice;
 use crate::genome::Genes;
 use crate::ground::Ground;
 use crate::habitat::Habitat;
+use crate::records::{Records, Strain};
 
 /// Stores the cells and plays ticks. All engines give the same history.
 ///
@@ -23,8 +24,14 @@ pub trait Engine: Sized + Sync {
     /// What is in a cell.
     fn get(&self, cell: u32) -> Option<Occupant<'_>>;
 
-    /// Replaces what is in a cell. The ring stays as it is.
+    /// The strain of the bot in a cell.
+    fn strain(&self, cell: u32) -> Option<Strain>;
+
+    /// Replaces what is in a cell. A bot starts a strain. The ring stays as it is.
     fn put(&mut self, cell: u32, occupant: Occupant);
+
+    /// Likewise, with a bot of the strain that is in `source`.
+    fn put_clone(&mut self, cell: u32, bot: Bot, source: u32);
 
     /// Empties a cell. The ring stays as it is.
     fn clear(&mut self, cell: u32);
@@ -38,8 +45,8 @@ pub trait Engine: Sized + Sync {
     /// The occupied cells of some rows, in order.
     fn occupants(&self, rows: Range<u32>) -> impl Iterator<Item = (u32, Occupant<'_>)>;
 
-    /// Each living genome, at least once.
-    fn genomes(&self) -> impl Iterator<Item = &Genes>;
+    /// The genome of each living strain, and how many bots it has.
+    fn strains(&self) -> impl Iterator<Item = (&Genes, u32)>;
 
     /// The number of living bots.
     fn population(&self) -> u64;
@@ -51,7 +58,13 @@ pub trait Engine: Sized + Sync {
     fn set_ring(&mut self, ring: Vec<u32>);
 
     /// Gives everything one turn, and returns how many of the turns were bots'.
-    fn tick(&mut self, habitat: &Habitat, ground: &Ground, dice: Dice) -> u64;
+    fn tick(
+        &mut self,
+        habitat: &Habitat,
+        ground: &Ground,
+        dice: Dice,
+        records: &mut Records,
+    ) -> u64;
 
     /// Lets grass spread, with a chance in units of 2^-16.
     fn grow(ground: &mut Ground, chance: u32, dice: Dice);

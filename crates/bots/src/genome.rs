@@ -59,6 +59,13 @@ impl Deref for Genome {
 }
 
 impl Genes {
+    /// A view of numbers that were copied from [`Self::genes`].
+    #[inline]
+    pub fn from_valid(genes: &[u8]) -> &Self {
+        assert!(LENGTHS.contains(&genes.len()));
+        Self::wrap_ref(genes)
+    }
+
     /// The numbers, from cell 0.
     #[inline(always)]
     pub fn genes(&self) -> &[u8] {

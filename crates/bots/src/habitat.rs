@@ -72,12 +72,13 @@ impl Habitat {
 
     /// Works out again what follows from the rules and the light.
     pub(crate) fn follow_rules(&mut self) {
+        self.is_rich |= self.rules.is_rich();
         let (size, rules) = (self.size, &self.rules);
-        self.is_rich |= rules.is_rich();
         // Depths are in millionths of a row, so that shares such as 0.5 are exact.
-        let depth = |share: Fraction| share.millionths() * i64::from(size.height);
+        let (above, height) = self.depth_of(0);
+        let depth = |share: Fraction| share.millionths() * i64::from(height);
         let (dark, seam) = (depth(rules.sun_reach), depth(rules.minerals_start));
-        let bottom = 1_000_000 * i64::from(size.height);
+        let bottom = 1_000_000 * i64::from(height);
         let (strength, richness) =
             (i64::from(rules.sun_strength), i64::from(rules.minerals_richness));
         let stratum = |row: u32| {
@@ -89,7 +90,15 @@ impl Habitat {
                 if has_minerals { 1 + richness * (y - seam) / (bottom - seam) } else { 0 };
             Stratum { sun: sun as u16, minerals: minerals as i16 }
         };
-        self.strata = (0..size.height).map(stratum).collect();
+        self.strata = (above..above + size.height).map(stratum).collect();
+    }
+
+    /// A row's number from the surface, and the rows down to the bottom. Only a slice of a deeper
+    /// pond has more of either than itself.
+    #[inline(always)]
+    pub fn depth_of(&self, row: u32) -> (u32, u32) {
+        let Rules { slice_above, slice_below, .. } = self.rules;
+        (slice_above + row, slice_above + self.size.height + slice_below)
     }
 
     /// The share of the full sun, and of the grass's growth, that the day and the season allow.

@@ -27,9 +27,9 @@ mod habitat;
 mod lattice;
 mod mind;
 mod plain;
+mod records;
 mod save;
 mod settings;
-mod source;
 mod text;
 mod turn;
 mod world;
@@ -44,11 +44,11 @@ pub use ground::{Ground, Place};
 pub use habitat::{Direction, Habitat, Size, Stratum};
 pub use mind::{Interrupt, Mind};
 pub use plain::{Plain, Step, Turn};
-pub use save::Keyframe;
+pub use records::{Entry, Mutant, Origin, Records, Strain, Tally};
+pub use save::{Keyframe, MAGIC};
 pub use settings::{
     BUILT_IN, Change, Domain, Fraction, Order, Paint, Rules, Setting, Settings, Stroke,
 };
-pub use source::Source;
 pub use text::{Instruction, MAX_GENOME_BYTES};
 pub use turn::Death;
 pub use world::World;

@@ -1,6 +1,6 @@
 //! The `.pond` file: a whole run, ready to go on. `docs/files.md` gives the layout.
 
-use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 
 use anyhow::{Context, Result, bail, ensure};
 use hashbrown::HashMap;
@@ -10,11 +10,12 @@ use xxhash_rust::xxh3::Xxh3Default;
 use crate::bot::{Bot, Occupant};
 use crate::engine::Engine;
 use crate::genome::{Genome, MAX_GENES};
+use crate::records::Tally;
 use crate::settings::{Event, Order, Settings};
 use crate::world::{History, World};
 
 /// The first bytes of a save. The high first byte keeps it from passing for text.
-pub(crate) const MAGIC: &[u8; 8] = b"\x89POND\r\n\n";
+pub const MAGIC: &[u8; 8] = b"\x89POND\r\n\n";
 const FORMAT_VERSION: u32 = 1;
 /// Raised whenever the same settings and seed would give another history.
 const RULES_VERSION: u32 = 1;
@@ -35,6 +36,8 @@ const BOT_WITH_KNOWN_GENOME: u8 = 4;
 const MIND: u8 = 5;
 /// Comes before all cells, unless the ground is bare.
 const GROUND: u8 = 6;
+/// Comes before all cells too.
+const TALLY: u8 = 7;
 
 /// The cells of a world at one tick, compressed, for that world to go back to.
 pub struct Keyframe {
@@ -80,17 +83,32 @@ impl<E: Engine> World<E> {
 
     /// Writes the settings, the interventions and all state.
     pub fn save(&self, file: impl Write) -> Result<()> {
+        self.save_with(file, |_| Ok(()))
+    }
+
+    /// Likewise, followed by an `annex` for what observers know.
+    pub fn save_with(
+        &self,
+        file: impl Write,
+        annex: impl FnOnce(&mut dyn Write) -> Result<()>,
+    ) -> Result<()> {
         let mut file = Checksummed { inner: file, hasher: Xxh3Default::new() };
         file.write_all(MAGIC)?;
         file.write_all(&[FORMAT_VERSION, RULES_VERSION].map(u32::to_le_bytes).concat())?;
         let mut body = BufWriter::with_capacity(1 << 16, zstd::Encoder::new(file, 1)?);
         self.write_body(&mut body)?;
+        annex(&mut body)?;
         let mut file = body.into_inner().map_err(io::Error::from)?.finish()?;
         Ok(file.inner.write_all(&file.hasher.digest().to_le_bytes())?)
     }
 
     /// Reads what [`Self::save`] wrote. Nothing is believed before the checksum has passed.
-    pub fn load(mut file: impl Read + Seek) -> Result<Self> {
+    pub fn load(file: impl Read + Seek) -> Result<Self> {
+        Self::load_with_annex(file).map(|(world, _)| world)
+    }
+
+    /// Likewise, with a reader of the annex.
+    pub fn load_with_annex(mut file: impl Read + Seek) -> Result<(Self, impl BufRead)> {
         const DAMAGED: &str = "the save is cut short or has been altered; use another copy";
         let length = file.seek(io::SeekFrom::End(0))?;
         file.rewind()?;
@@ -112,8 +130,8 @@ impl<E: Engine> World<E> {
                  upgrade pondlife to open it"
             );
         }
-        let body = zstd::Decoder::new(file)?.single_frame();
-        Self::read_body(&mut BufReader::with_capacity(1 << 16, body))
+        let mut body = BufReader::with_capacity(1 << 16, zstd::Decoder::new(file)?.single_frame());
+        Ok((Self::read_body(&mut body)?, body))
     }
 
     fn write_body(&self, body: &mut impl Write) -> Result<()> {
@@ -132,6 +150,9 @@ impl<E: Engine> World<E> {
 
     fn write_cells(&self, body: &mut impl Write) -> Result<()> {
         let (mut numbers, mut next_cell) = (HashMap::new(), 0);
+        body.write_all(&[TALLY])?;
+        let tally: [u64; Tally::WORDS] = bytemuck::cast(*self.tally());
+        body.write_all(tally.map(u64::to_le_bytes).as_flattened())?;
         if let Some(ground) = self.ground.to_bytes() {
             body.write_all(&[GROUND])?;
             body.write_all(&ground)?;
@@ -152,7 +173,9 @@ impl<E: Engine> World<E> {
                 Occupant::Resting => record(RESTING, &[])?,
                 Occupant::Bot(bot, genome) => {
                     let (state, unused) = (bot.to_bytes(), numbers.len() as u32);
-                    match *numbers.entry(genome).or_insert(unused) {
+                    // Unless descent is being followed, strains differ from engine to engine.
+                    let strain = self.records.register.as_ref().and_then(|_| self.strain(cell));
+                    match *numbers.entry(strain.ok_or(genome)).or_insert(unused) {
                         new if new == unused => {
                             record(BOT_WITH_NEW_GENOME, &[&state, genome.genes()])?
                         }
@@ -177,10 +200,20 @@ impl<E: Engine> World<E> {
     fn read_cells(mut self, body: &mut impl Read) -> Result<Self> {
         // A genome is found again through the first cell that had it.
         let (mut first_cells, mut next_cell, mut actors) = (Vec::new(), 0u32, 0);
-        let (length, mut mind) = (self.habitat().rules.length(), None);
+        let (length, mut mind, mut has_tally) = (self.habitat().rules.length(), None, false);
         while let [kind @ 1..=u8::MAX] = bytes(body)? {
             if kind == MIND && mind.is_none() {
                 mind = Some(bytemuck::cast(bytes::<16>(body)?));
+                continue;
+            } else if kind == TALLY && !has_tally {
+                let words = bytes::<{ 8 * Tally::WORDS }>(body)?;
+                let words: [_; Tally::WORDS] =
+                    std::array::from_fn(|word| u64::from_le_bytes(words.as_chunks().0[word]));
+                ensure!(
+                    words.iter().all(|&count| count < 1 << 63),
+                    "the save's counts are impossible"
+                );
+                (self.records.tally, has_tally) = (bytemuck::cast(words), true);
                 continue;
             } else if kind == GROUND && next_cell == 0 && self.ground.is_blank() {
                 let mut ground = self.size().zeroed(self.ground.byte_count())?;
@@ -192,6 +225,7 @@ impl<E: Engine> World<E> {
             let mind = mind.take().unwrap_or(bytemuck::Zeroable::zeroed());
             let cell = next_cell.saturating_add(word(body)?);
             let genome;
+            let mut source = None;
             let occupant = match kind {
                 SINKING => Occupant::Sinking,
                 RESTING => Occupant::Resting,
@@ -205,14 +239,14 @@ impl<E: Engine> World<E> {
                 }
                 BOT_WITH_KNOWN_GENOME => {
                     let bot = Bot { mind, ..Bot::from_bytes(bytes(body)?) };
-                    let first = first_cells.get(word(body)? as usize).and_then(|&c| self.get(c));
-                    let Some(Occupant::Bot(_, known)) = first else { bail!("a genome is missing") };
-                    genome = known.to_genome();
+                    source = first_cells.get(word(body)? as usize).copied();
+                    let known = source.and_then(|first| self.get(first)?.genome());
+                    genome = known.context("a genome is missing")?.to_genome();
                     Occupant::Bot(bot, &genome)
                 }
                 _ => bail!("the save has a cell of unknown kind {kind}"),
             };
-            self.place(cell, occupant)?;
+            self.place(cell, occupant, source)?;
             actors += usize::from(occupant != Occupant::Resting);
             next_cell = cell + 1;
         }

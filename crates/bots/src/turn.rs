@@ -13,6 +13,7 @@ use crate::genome::Genes;
 use crate::ground::{Ground, Place};
 use crate::habitat::{Direction, Habitat, Stratum};
 use crate::mind::{Interrupt, Mind};
+use crate::records::Tally;
 use crate::settings::Rules;
 
 /// The 3 × 3 cells around where a turn starts.
@@ -69,6 +70,10 @@ pub(crate) trait Window<'h> {
     /// Turns the sinking matter into resting matter.
     fn rest(&mut self);
 
+    fn tally(&mut self) -> &mut Tally;
+    /// What the bot dies of if its energy is gone when its turn closes.
+    fn cause(&mut self) -> &mut Death;
+
     #[inline(always)]
     fn rules(&self) -> &'h Rules {
         &self.habitat().rules
@@ -76,8 +81,8 @@ pub(crate) trait Window<'h> {
 
     /// Takes all the bot's energy, so that it dies when its turn closes.
     #[inline(always)]
-    fn doom(&mut self, _cause: Death) {
-        self.me().energy = 0;
+    fn doom(&mut self, cause: Death) {
+        (self.me().energy, *self.cause()) = (0, cause);
     }
 
     /// Hears that the turn starts with an interrupt.
@@ -89,10 +94,12 @@ pub(crate) trait Window<'h> {
     fn feed(&mut self, food: Food, gain: i32) {
         let max = self.rules().energy_max;
         let me = self.me();
-        me.energy = (i32::from(me.energy) + gain).min(max.into()) as i16;
+        let taken = gain.min(i32::from(max) - i32::from(me.energy));
+        me.energy = (i32::from(me.energy) + taken) as i16;
         if let Some(ended) = me.streak.extend(food, gain.max(0) as u32) {
             self.past().diet = self.past().diet.after(ended);
         }
+        self.tally().gains[food as usize] += taken.max(0) as u64;
     }
 
     /// The genome cell that is `offset` after the pointer.
@@ -141,6 +148,24 @@ pub enum Death {
 }
 
 impl Death {
+    /// Every cause, in the order that reports list them.
+    pub const ALL: [Self; 8] = [
+        Self::Starved,
+        Self::Aged,
+        Self::Crowded,
+        Self::Spent,
+        Self::Repelled,
+        Self::Eaten,
+        Self::Cannibalised,
+        Self::Brushed,
+    ];
+
+    /// Its name in reports.
+    pub fn name(self) -> &'static str {
+        ["starved", "aged", "crowded", "spent", "repelled", "eaten", "cannibalised", "brushed"]
+            [self as usize]
+    }
+
     /// What happened, as words to follow "It".
     pub fn story(self) -> &'static str {
         match self {
@@ -158,6 +183,12 @@ impl Death {
 
 impl Sight {
     pub(crate) const NAMES: [&str; 5] = ["empty", "wall", "organic", "stranger", "kin"];
+
+    /// What a bot that looks like this to its eater dies of.
+    #[inline(always)]
+    pub(crate) fn eaten(self) -> Death {
+        if self == Self::Kin { Death::Cannibalised } else { Death::Eaten }
+    }
 
     #[inline(always)]
     pub(crate) fn is_bot(self) -> bool {
@@ -231,6 +262,7 @@ fn feed_links<'h>(window: &mut impl Window<'h>) {
         window.neighbour(way).energy += gift;
         let past = window.neighbours_past(way);
         past.diet = past.diet.fed(Food::Shared, gift as u32);
+        window.tally().gains[Food::Shared as usize] += gift as u64;
     }
 }
 
@@ -254,6 +286,8 @@ fn heed_interrupts<'h>(window: &mut impl Window<'h>) {
 pub(crate) fn close<'h>(window: &mut impl Window<'h>) {
     if window.me().energy <= 0 {
         window.die();
+        let cause = *window.cause();
+        window.tally().deaths[cause as usize] += 1;
     }
 }
 
@@ -296,5 +330,8 @@ pub(crate) fn bud<'h, W: Window<'h>>(window: &mut W, wants_link: bool) {
         .then(|| window.genome().mutated(rules.mutation_changes, dice, cell, Purpose::Mutation));
     let me = window.me();
     (me.energy, me.minerals) = (kept.of(energy).min(rules.energy_max), kept.of(parent.minerals));
-    window.spawn(direction, child, mutant.as_deref());
+    let mutant = mutant.as_deref().filter(|&mutant| mutant != window.genome());
+    window.spawn(direction, child, mutant);
+    window.tally().births += 1;
+    window.tally().mutants += u64::from(mutant.is_some());
 }

@@ -1,6 +1,6 @@
 //! Genomes as text.
 
-use pondlife_bots::{Command, GENES, Genome, LENGTHS, Rules, Settings, Source};
+use pondlife_bots::{Command, GENES, Genome, LENGTHS, Rules, Settings};
 use proptest::prelude::*;
 
 fn pond() -> Rules {
@@ -107,6 +107,6 @@ fn a_founders_program_is_read_under_the_files_own_table_wherever_that_stands() {
 #[test]
 fn a_world_that_came_as_bytes_cannot_name_a_file() {
     let file = format!("[[founders]]\nfile = '{}/Cargo.toml'", env!("CARGO_MANIFEST_DIR"));
-    let error = Source::from_bytes(file.as_bytes(), "a.toml".as_ref()).err().unwrap();
+    let error = Settings::parse(&file).err().unwrap();
     assert!(format!("{error:#}").contains("only a world opened by its path"), "{error:#}");
 }

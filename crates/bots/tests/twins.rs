@@ -148,10 +148,13 @@ proptest! {
                 assert_eq!(fast.step(), plain.step(), "turns in tick {tick}");
                 assert_eq!(fast.state_hash(), plain.state_hash(), "tick {tick}");
                 assert_eq!(fast.population(), plain.population());
+                let tally = fast.tally();
+                assert_eq!(tally, plain.tally());
+                assert_eq!(tally.placed + tally.births - tally.deaths.iter().sum::<u64>(), fast.population());
                 let change = match tick {
                     20 => Change::set(&key, &value).ok(),
                     30..35 => {
-                        let genome = fast.genomes().next().map(Genes::to_genome);
+                        let genome = fast.strains().next().map(|(genome, _)| genome.to_genome());
                         let paints = [Paint::Wall, Paint::Sow, Paint::Clear, Paint::Kill, genome.map_or(Paint::Kill, Paint::Place)];
                         Some(Change::brush(paints[tick - 30], Stroke::new([tick as i32 - 33, -2], [9, 5], 1).unwrap()))
                     }
@@ -166,8 +169,8 @@ proptest! {
                     fast = reloaded(&plain);
                 }
             }
-            let distinct = |genomes: &mut dyn Iterator<Item = &Genes>| genomes.map(Genes::to_genome).collect::<std::collections::HashSet<_>>();
-            assert_eq!(distinct(&mut fast.genomes()), distinct(&mut plain.genomes()));
+            let distinct = |genomes: &mut dyn Iterator<Item = (&Genes, u32)>| genomes.map(|(genome, _)| genome.to_genome()).collect::<std::collections::HashSet<_>>();
+            assert_eq!(distinct(&mut fast.strains()), distinct(&mut plain.strains()));
         });
     }
 

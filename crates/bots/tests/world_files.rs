@@ -48,7 +48,7 @@ fn founders_are_placed_listed_or_random() {
     let file = "width = 8\nheight = 8\n[[founders]]\ngenome = 'random'\ncount = 63\n\
                 [[founders]]\ngenome = '1, 2 3'\nfill = 4\nx = 7\ndown = 1.0";
     let world = start(file).unwrap();
-    assert_eq!((world.population(), world.genomes().count()), (64, 64));
+    assert_eq!((world.population(), world.strains().count()), (64, 64));
     assert_eq!(world.get(63).unwrap().genome().unwrap().genes()[..5], [1, 2, 3, 4, 4]);
 }
 

@@ -2,8 +2,11 @@
 
 mod input;
 mod output;
+pub mod toml;
 mod typed;
 
 pub use input::{decode_text, open_input, read_limited, user_file};
 pub use output::{Draft, Output};
-pub use typed::{choose, fresh_seed, grouped, parse_count, parse_size, quoted, unknown};
+pub use typed::{
+    Shard, as_cell, choose, fresh_seed, grouped, parse_count, parse_size, quoted, unknown,
+};

@@ -101,14 +101,25 @@ impl Draft {
 
     /// Flushes the file to disk and gives it its real name.
     pub fn publish(self) -> Result<()> {
+        self.finish(|file, target| Ok(file.persist(target).map(drop)?))
+    }
+
+    /// Likewise, but leaves a file that another process has put there first.
+    pub fn publish_unless_there(self) -> Result<()> {
+        self.finish(|file, target| match file.persist_noclobber(target) {
+            Err(failure) if !target.exists() => Err(failure.error),
+            _ => Ok(()),
+        })
+    }
+
+    fn finish(self, rename: impl FnOnce(NamedTempFile, &Path) -> io::Result<()>) -> Result<()> {
         let Self { output, file } = self;
-        let publish = || -> io::Result<()> {
+        let finish = || {
             let file = file.into_inner()?;
             file.as_file().sync_all()?;
-            file.persist(&output.target)?;
-            Ok(())
+            rename(file, &output.target)
         };
-        publish().with_context(|| output.failure())
+        finish().with_context(|| output.failure())
     }
 }
 

@@ -44,6 +44,41 @@ pub fn parse_size(text: &str) -> Result<(u64, u64)> {
     Ok((parse_count(width)?, parse_count(height)?))
 }
 
+/// One of several equal shares of some numbered jobs, typed as `3/8`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    /// What is left of its jobs' numbers, after dividing by the count.
+    pub remainder: u64,
+    /// How many shards there are.
+    pub count: u64,
+}
+
+impl Shard {
+    /// Whether a job is its own.
+    pub fn has(self, job: u64) -> bool {
+        job % self.count == self.remainder
+    }
+}
+
+/// All the jobs.
+impl Default for Shard {
+    fn default() -> Self {
+        Self { remainder: 0, count: 1 }
+    }
+}
+
+/// Shard 0 is the same as the last, so shards may be counted from 0 or from 1.
+impl std::str::FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (index, count) = text.split_once('/').context("write it like 3/8")?;
+        let (index, count): (u64, u64) = (parse_count(index)?, parse_count(count)?);
+        ensure!(count > 0 && index <= count, "there is no shard {index} of {count}");
+        Ok(Self { remainder: index % count, count })
+    }
+}
+
 /// A seed for a run that was given none: short enough to type again, and exact in JSON.
 pub fn fresh_seed() -> Result<u64> {
     Ok(getrandom::u32().map_err(|error| anyhow!("cannot draw a seed: {error}"))?.into())
@@ -63,6 +98,13 @@ pub fn quoted(text: &str) -> String {
     let shown: String = text.chars().take(SHOWN).collect();
     let more = if shown.len() < text.len() { "…" } else { "" };
     format!("`{}{more}`", shown.replace(char::is_control, "\u{fffd}"))
+}
+
+/// A user's text for a table, with a quote in front if a spreadsheet would take it for a formula.
+pub fn as_cell(text: &str) -> String {
+    let is_formula =
+        text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err();
+    if is_formula { format!("'{text}") } else { text.to_owned() }
 }
 
 /// The error for a `name` that is none of `known`, with the nearest one that is.

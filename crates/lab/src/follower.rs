@@ -1,7 +1,6 @@
 //! Keeping an eye on one bot until it dies.
 
 use anyhow::{Context, Result};
-use hashbrown::HashMap;
 use pondlife_bots::{Bot, Death, Engine, Genome, Occupant, Turn, World};
 
 /// The turns that are rehearsed, to have an idea of a bot's habits before it has been watched.
@@ -33,7 +32,7 @@ impl Follower {
     /// Picks the bot in `cell`.
     pub fn new(world: &World<impl Engine>, cell: u32) -> Result<Self> {
         let (bot, genome) = living(world, cell).context("there is no bot in that cell")?;
-        let (next, runs) = (Ok(world.foresee(cell)?), world.rehearse(cell, REHEARSAL)?);
+        let (next, runs) = (Ok(world.foresee(cell)?), rehearsed(world, cell)?);
         Ok(Self { cell, bot, genome, tick: world.tick(), runs, children: 0, last: None, next })
     }
 
@@ -59,20 +58,17 @@ impl Follower {
             return Ok(());
         };
         if std::mem::replace(&mut self.genome, genome) != genome {
-            self.runs = world.rehearse(self.cell, REHEARSAL)?;
+            self.runs = rehearsed(world, self.cell)?;
         }
         (self.bot, self.next) = (bot, Ok(world.foresee(self.cell)?));
         Ok(())
     }
 }
 
-/// The first cell of a bot with the commonest genome. Of equals, the genome that comes first.
-pub fn commonest(world: &World<impl Engine>) -> Option<u32> {
-    let mut counts = HashMap::new();
-    for (cell, occupant) in world.occupants() {
-        occupant.genome().inspect(|&genome| counts.entry(genome).or_insert((0u32, cell)).0 += 1);
-    }
-    counts.into_values().max_by_key(|&(bots, cell)| (bots, !cell)).map(|(_, cell)| cell)
+fn rehearsed(world: &World<impl Engine>, cell: u32) -> Result<Vec<u32>> {
+    let mut runs = vec![0; world.habitat().rules().length()];
+    world.rehearse(cell, REHEARSAL)?.iter().for_each(|step| runs[usize::from(step.at)] += 1);
+    Ok(runs)
 }
 
 fn living(world: &World<impl Engine>, cell: u32) -> Option<(Bot, Genome)> {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use hashbrown::HashMap;
-use pondlife_bots::{Engine, Food, Occupant, Vitals, World};
+use pondlife_bots::{Engine, Occupant, Vitals, World};
 
 use crate::Statistics;
 
@@ -13,33 +13,16 @@ pub struct StatisticsTable<W>(W);
 impl<W: Write> StatisticsTable<W> {
     /// Writes the header.
     pub fn new(mut out: W) -> io::Result<Self> {
-        let diet = Food::ALL.map(|food| format!("diet_{}", food.name())).join(",");
-        writeln!(
-            out,
-            "tick,population,organic,deep,{diet},genomes,kin_contact,contacts,energy,minerals,grass"
-        )?;
+        let names: Vec<_> =
+            Statistics::default().columns().into_iter().map(|(name, _)| name).collect();
+        writeln!(out, "{}", names.join(","))?;
         Ok(Self(out))
     }
 
     /// Writes a row.
     pub fn add(&mut self, row: &Statistics) -> io::Result<()> {
-        let Statistics {
-            tick,
-            population,
-            organic,
-            deep,
-            genomes,
-            contacts,
-            energy,
-            minerals,
-            grass,
-            ..
-        } = row;
-        let (diet, kin) = (row.diet.map(|bots| bots.to_string()).join(","), row.kin_contact());
-        writeln!(
-            self.0,
-            "{tick},{population},{organic},{deep},{diet},{genomes},{kin:.6},{contacts},{energy},{minerals},{grass}"
-        )
+        let values: Vec<_> = row.columns().iter().map(|(_, value)| value.to_string()).collect();
+        writeln!(self.0, "{}", values.join(","))
     }
 
     /// Gives the writer back.

@@ -6,52 +6,54 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use pondlife_bots::{Change, Keyframe, World};
+use pondlife_bots::{Change, World};
 
-use crate::{Chore, Statistics};
+use crate::study::Keyframe;
+use crate::{Chore, Journal, Study};
 
 /// Keyframes take about one part in this many of the time.
 const KEYFRAME_RATIO: u32 = 50;
 const MAX_KEYFRAMES: usize = 2000;
-/// Samples start this many ticks apart, and thin out so that there are never more than the most.
-const FIRST_INTERVAL: u64 = 32;
-const MAX_SAMPLES: usize = 256;
 
 /// A world, with its past and the future that it has already been through.
 pub struct Timeline {
-    world: World,
+    study: Study,
     /// The latest tick that this history has been played to.
     played: u64,
-    /// In order of tick, as are the samples.
+    /// In order of tick.
     keyframes: Vec<Keyframe>,
     budget: usize,
     keyframing: Chore,
-    samples: Vec<Statistics>,
-    interval: u64,
+    /// The journal as it was at `played`, while the study is short of that.
+    furthest: Option<Journal>,
 }
 
 impl Timeline {
     /// Starts at the world's present tick. Keyframes may take `budget` bytes.
-    pub fn new(world: World, budget: usize) -> Self {
+    pub fn new(study: Study, budget: usize) -> Self {
         Self {
-            played: world.tick(),
-            world,
+            played: study.world().tick(),
+            study,
             keyframes: Vec::new(),
             budget,
             keyframing: Chore::new(KEYFRAME_RATIO, Duration::from_millis(100)),
-            samples: Vec::new(),
-            interval: FIRST_INTERVAL,
+            furthest: None,
         }
     }
 
     /// The world as it is now.
     pub fn world(&self) -> &World {
-        &self.world
+        self.study.world()
+    }
+
+    /// It, and what has been observed of it up to now.
+    pub fn study(&self) -> &Study {
+        &self.study
     }
 
     /// The latest tick that this history has been played to, or has an intervention at.
     pub fn end(&self) -> u64 {
-        self.world.interventions().next_back().map_or(0, |(tick, _)| tick).max(self.played)
+        self.world().interventions().next_back().map_or(0, |(tick, _)| tick).max(self.played)
     }
 
     /// The first of those.
@@ -59,9 +61,9 @@ impl Timeline {
         self.played
     }
 
-    /// Statistics at evenly spaced ticks of what has been played.
-    pub fn samples(&self) -> &[Statistics] {
-        &self.samples
+    /// The journal of all that has been played.
+    pub fn journal(&self) -> Option<&Journal> {
+        self.furthest.as_ref().or(self.study.journal())
     }
 
     /// The bytes that keyframes take.
@@ -72,59 +74,65 @@ impl Timeline {
     /// Plays a tick. Before [`Self::end`], that repeats what happened, interventions and all.
     pub fn step(&mut self) -> Result<()> {
         // Only now is it certain that this tick gets no more interventions.
-        self.sample();
         if self.keyframing.is_due() {
             self.keep()?;
         }
         let start = Instant::now();
-        self.world.step();
+        self.study.step();
         self.keyframing.earn(start.elapsed());
-        self.played = self.played.max(self.world.tick());
+        self.played = self.played.max(self.world().tick());
+        self.furthest.take_if(|_| self.played == self.study.world().tick());
         Ok(())
     }
 
     /// Makes a change now. What had happened after this tick no longer will.
     pub fn intervene(&mut self, change: Change) {
-        self.forget_from(self.world.tick());
-        self.world.forget_future();
-        self.world.intervene(change);
+        self.forget_from(self.world().tick());
+        self.study.forget_future();
+        self.study.intervene(change);
     }
 
     /// Drops the interventions of the latest tick so far that has any, and all that came after.
     /// The world goes back to that tick or earlier, and the tick is returned.
     pub fn retract(&mut self) -> Result<u64> {
-        let made = self.world.interventions().map(|(tick, _)| tick);
-        let tick = made.take_while(|&tick| tick <= self.world.tick()).last();
+        let made = self.world().interventions().map(|(tick, _)| tick);
+        let tick = made.take_while(|&tick| tick <= self.world().tick()).last();
         let tick = tick.context("nothing has been done to the world up to this tick")?;
         self.forget_from(tick);
-        self.world = self.world.rewound_without(self.keyframes.last(), tick)?;
+        self.study = self.study.rewound(self.keyframes.last(), tick)?;
         Ok(tick)
     }
 
     fn forget_from(&mut self, tick: u64) {
         self.played = tick;
         self.keyframes.retain(|keyframe| keyframe.tick() < tick);
-        self.samples.retain(|sample| sample.tick < tick);
+        self.furthest = None;
     }
 
     /// Goes as near to `tick` as keyframes allow, without passing it. Steps do the rest.
     pub fn approach(&mut self, tick: u64) -> Result<()> {
-        let now = self.world.tick();
+        let now = self.world().tick();
         if tick < now && self.keyframing.is_due() {
             self.keep()?;
         }
         let nearest = self.keyframes.iter().rfind(|keyframe| keyframe.tick() <= tick);
         if tick < now || nearest.is_some_and(|keyframe| keyframe.tick() > now) {
-            self.world = self.world.rewound(nearest)?;
+            let earlier = self.study.rewound(nearest, u64::MAX)?;
+            if earlier.watched_from() < self.study.watched_from() {
+                // They would put back observations that began later than these.
+                self.keyframes.clear();
+            }
+            let left = std::mem::replace(&mut self.study, earlier);
+            self.furthest = self.furthest.take().or_else(|| left.journal().cloned());
         }
         Ok(())
     }
 
     /// Takes a keyframe now.
     pub fn keep(&mut self) -> Result<()> {
-        let now = self.world.tick();
+        let now = self.world().tick();
         if let Err(place) = self.keyframes.binary_search_by_key(&now, Keyframe::tick) {
-            self.keyframes.insert(place, self.keyframing.run(|| self.world.keyframe())?);
+            self.keyframes.insert(place, self.keyframing.run(|| self.study.keyframe())?);
         }
         while self.memory() > self.budget || self.keyframes.len() > MAX_KEYFRAMES {
             // Drop the one that leaves the least gap. Gaps matter less far from the present.
@@ -138,18 +146,5 @@ impl Timeline {
             self.keyframes.remove(least.expect("only keyframes take memory"));
         }
         Ok(())
-    }
-
-    fn sample(&mut self) {
-        let now = self.world.tick();
-        if now.is_multiple_of(self.interval)
-            && let Err(place) = self.samples.binary_search_by_key(&now, |sample| sample.tick)
-        {
-            self.samples.insert(place, Statistics::of(&self.world));
-            if self.samples.len() > MAX_SAMPLES {
-                self.interval *= 2;
-                self.samples.retain(|sample| sample.tick.is_multiple_of(self.interval));
-            }
-        }
     }
 }

@@ -3,7 +3,7 @@
 use pondlife_bots::{
     Bot, Change, Death, Genome, Occupant, Paint, Settings, Size, Stroke, Vitals, World,
 };
-use pondlife_lab::{Follower, commonest};
+use pondlife_lab::{Follower, varieties};
 
 /// Bots side by side from (1, 1) of a small pond, each with a program, energy and minerals.
 fn row(bots: &[(&str, i16, i16)], settings: &[(&str, &str)]) -> World {
@@ -112,7 +112,7 @@ fn what_is_foreseen_from_a_patch_is_what_the_whole_world_then_does() {
 fn a_rehearsal_finds_the_cells_that_run_and_the_commonest_genome_is_found() {
     let program = "surrounded? yes->20 no->3\nphotosynthesise\njump 0\n20: digest";
     let world = row(&[("0", 9, 0), (program, 100, 0), (program, 100, 0)], &[]);
-    assert_eq!(commonest(&world), Some(10));
+    assert_eq!(varieties(&world, 1, false).pop().map(|most| most.cell), Some(11));
     let runs = Follower::new(&world, 10).unwrap().runs;
     assert_eq!((0..64).filter(|&cell| runs[cell] > 0).collect::<Vec<_>>(), [0, 3, 4]);
 }

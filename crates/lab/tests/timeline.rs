@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use pondlife_bots::{Change, Genome, Paint, Settings, Size, Stroke, World};
-use pondlife_lab::Timeline;
+use pondlife_lab::{Study, Timeline};
 use proptest::prelude::*;
 
 fn timeline(name: &str, budget: usize) -> Timeline {
@@ -11,7 +11,16 @@ fn timeline(name: &str, budget: usize) -> Timeline {
     settings.resize(Size::new(40, 23).unwrap());
     settings.set("energy.upkeep", "2").unwrap();
     settings.set("founders", "[{ genome = 'random', count = 300 }]").unwrap();
-    Timeline::new(World::new(settings, 3).unwrap(), budget)
+    let mut study = Study::new(World::new(settings, 3).unwrap());
+    study.keep_tree(Some(20)).unwrap();
+    Timeline::new(study, budget)
+}
+
+/// The world, its journal and its tree.
+fn saved(study: &Study) -> Vec<u8> {
+    let mut file = Vec::new();
+    study.save(&mut file).unwrap();
+    file
 }
 
 fn seek(timeline: &mut Timeline, tick: u64) {
@@ -89,8 +98,11 @@ proptest! {
             prop_assert!(timeline.memory() <= budget);
         }
 
-        let mut file = Vec::new();
-        timeline.world().save(&mut file).unwrap();
+        let file = saved(timeline.study());
+        let mut unbroken: Study = Study::load(Cursor::new(&file)).unwrap().replay(None).unwrap();
+        (0..timeline.world().tick()).for_each(|_| _ = unbroken.step());
+        prop_assert!(saved(&unbroken) == file, "the observers were not rewound");
+
         let mut replay = World::<pondlife_bots::Plain>::load(Cursor::new(file)).unwrap().replay().unwrap();
         for hash in hashes {
             prop_assert_eq!(replay.state_hash(), hash);
@@ -102,12 +114,15 @@ proptest! {
 #[test]
 fn samples_stay_few_and_evenly_spaced_and_lose_a_discarded_future() {
     let mut timeline = timeline("pond", 0);
-    seek(&mut timeline, 20_000);
-    let ticks = |timeline: &Timeline| timeline.samples().iter().map(|s| s.tick).collect::<Vec<_>>();
-    assert_eq!(ticks(&timeline), (0..20_000).step_by(128).collect::<Vec<_>>());
-    seek(&mut timeline, 256);
+    seek(&mut timeline, 30_000);
+    let ticks = |timeline: &Timeline| {
+        timeline.journal().unwrap().samples().iter().map(|s| s.tick).collect::<Vec<_>>()
+    };
+    assert_eq!(ticks(&timeline), (0..30_000).step_by(200).collect::<Vec<_>>());
+    seek(&mut timeline, 200);
+    assert_eq!(ticks(&timeline).len(), 150);
     timeline.intervene(Change::FLARE);
-    assert_eq!(ticks(&timeline), [0, 128]);
+    assert_eq!(ticks(&timeline), [0, 100]);
 }
 
 #[test]

@@ -4,60 +4,59 @@ use std::ops::Range;
 
 use anyhow::Result;
 use plotters::prelude::*;
-use pondlife_bots::Food;
-use pondlife_lab::Statistics;
 
-use crate::palette::Colours;
 use crate::picture::Rgb;
 
 const INK: RGBColor = RGBColor(143, 163, 184);
-const DIVERSITY: Rgb = [190, 160, 255];
 
-/// Stacked areas over one axis of time.
+/// Quantities over one axis of time.
 #[derive(Clone, Debug)]
 pub struct Chart {
     /// What it shows.
-    pub title: &'static str,
+    pub title: String,
+    /// How.
+    pub style: Style,
     /// When each value was taken, in order.
     pub times: Vec<f64>,
-    /// From the bottom up.
+    /// In the order of drawing.
     pub layers: Vec<Layer>,
+}
+
+/// How a [`Chart`] draws its layers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// As areas, each on top of the last.
+    Stacked,
+    /// As lines, each in its faint band.
+    Lines,
+    /// As solid bands of a whole, one polygon each.
+    Bands,
 }
 
 /// One quantity of a [`Chart`].
 #[derive(Clone, Debug)]
 pub struct Layer {
     /// What it counts.
-    pub name: &'static str,
+    pub name: String,
     /// Its colour.
     pub colour: Rgb,
     /// One for each time.
     pub values: Vec<f64>,
+    /// For each time, the bottom and top of its band, if it has one.
+    pub band: Vec<[f64; 2]>,
+}
+
+impl Layer {
+    /// One with no band.
+    pub fn new(name: &str, colour: Rgb, values: Vec<f64>) -> Self {
+        Self { name: name.to_owned(), colour, values, band: Vec::new() }
+    }
 }
 
 impl Chart {
-    /// A pond's population by diet, its grass if any, its organic matter and its diversity.
-    pub fn of_pond(samples: &[&Statistics], colours: Colours) -> Vec<Self> {
-        let layer = |name, colour, count: &dyn Fn(&Statistics) -> u64| Layer {
-            name,
-            colour,
-            values: samples.iter().map(|sample| count(sample) as f64).collect(),
-        };
-        let diets =
-            Food::ALL.map(|food| layer(food.name(), colours.of_food(food), &|s| s.living_on(food)));
-        let diets = diets.into_iter().filter(|diet| diet.values.iter().any(|&bots| bots > 0.0));
-        let times: Vec<_> = samples.iter().map(|sample| sample.tick as f64).collect();
-        let has_grass = samples.iter().any(|sample| sample.grass > 0);
-        [
-            ("Bots by main food", diets.collect()),
-            ("Grass", vec![layer("cells", colours.grass(), &|s| s.grass)]),
-            ("Organic matter", vec![layer("pieces", colours.organic(), &|s| s.organic)]),
-            ("Diversity", vec![layer("distinct genomes", DIVERSITY, &|s| s.genomes)]),
-        ]
-        .into_iter()
-        .filter(|(title, _)| has_grass || *title != "Grass")
-        .map(|(title, layers)| Self { title, times: times.clone(), layers })
-        .collect()
+    /// One in the [`Style::Stacked`].
+    pub fn stacked(title: &str, times: Vec<f64>, layers: Vec<Layer>) -> Self {
+        Self { title: title.to_owned(), style: Style::Stacked, times, layers }
     }
 
     /// With labelled axes.
@@ -73,13 +72,27 @@ impl Chart {
     }
 
     fn draw(&self, size: (u32, u32), span: Range<f64>, has_axes: bool) -> Result<String> {
-        let mut floors = vec![vec![0.0; self.times.len()]];
-        for layer in &self.layers {
-            floors.push(
-                floors[floors.len() - 1].iter().zip(&layer.values).map(|(a, b)| a + b).collect(),
-            );
-        }
-        let top = floors[floors.len() - 1].iter().copied().fold(4.0, f64::max);
+        let mut floor = vec![0.0; self.times.len()];
+        let band = |layer: &Layer| match self.style {
+            Style::Stacked => {
+                let rise = |(floor, value): (&mut f64, &f64)| {
+                    [std::mem::replace(floor, *floor + value), *floor]
+                };
+                floor.iter_mut().zip(&layer.values).map(rise).collect()
+            }
+            _ => layer.band.clone(),
+        };
+        let bands: Vec<Vec<_>> = self.layers.iter().map(band).collect();
+        let heights = bands
+            .iter()
+            .flatten()
+            .flatten()
+            .chain(self.layers.iter().flat_map(|layer| &layer.values));
+        let top = match (self.style, heights.copied().fold(0.0, f64::max)) {
+            (Style::Bands, _) => 1.0,
+            (Style::Stacked, highest) => 1.05 * highest.max(4.0),
+            (Style::Lines, highest) => 1.05 * highest.max(1.0),
+        };
         let mut svg = String::new();
         let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();
         let mut builder = ChartBuilder::on(&area);
@@ -90,7 +103,7 @@ impl Chart {
                 .margin_top(6)
                 .margin_right(14);
         }
-        let mut chart = builder.build_cartesian_2d(span, 0.0..1.05 * top)?;
+        let mut chart = builder.build_cartesian_2d(span, 0.0..top)?;
         if has_axes {
             (chart.configure_mesh())
                 .disable_x_mesh()
@@ -102,18 +115,31 @@ impl Chart {
                 .axis_style(TRANSPARENT)
                 .label_style(("sans-serif", 13).into_font().color(&INK))
                 .x_label_formatter(&|&time| compact(time))
-                .y_label_formatter(&|&count| compact(count))
+                .y_label_formatter(&|&height| match self.style {
+                    Style::Bands => format!("{:.0}%", 100.0 * height),
+                    _ if top < 4.0 => format!("{height:.1}"),
+                    _ => compact(height),
+                })
                 .draw()?;
         }
-        for (layer, edges) in self.layers.iter().zip(floors.windows(2)) {
-            let [floor, roof] =
-                [0, 1].map(|edge| self.times.iter().copied().zip(edges[edge].iter().copied()));
+        let plot = chart.plotting_area();
+        for (layer, band) in self.layers.iter().zip(&bands) {
+            let [floor, roof] = [0, 1].map(|edge| {
+                self.times.iter().zip(band).map(move |(&time, band)| (time, band[edge]))
+            });
             let colour = RGBColor(layer.colour[0], layer.colour[1], layer.colour[2]);
-            let outline: Vec<_> = roof.clone().chain(floor.rev()).collect();
-            let opacity = if self.layers.len() == 1 { 0.25 } else { 0.85 };
-            chart.plotting_area().draw(&Polygon::new(outline, colour.mix(opacity)))?;
-            if self.layers.len() == 1 {
-                chart.plotting_area().draw(&PathElement::new(roof.collect::<Vec<_>>(), colour))?;
+            let outline: Vec<_> = roof.chain(floor.rev()).collect();
+            let (opacity, line) = match self.style {
+                Style::Stacked if self.layers.len() == 1 => (0.25, Some(colour.stroke_width(1))),
+                Style::Stacked => (0.85, None),
+                Style::Lines => (0.18, Some(colour.stroke_width(2))),
+                Style::Bands => (1.0, None),
+            };
+            plot.draw(&Polygon::new(outline, colour.mix(opacity)))?;
+            if let Some(line) = line {
+                let points: Vec<_> =
+                    self.times.iter().copied().zip(layer.values.iter().copied()).collect();
+                plot.draw(&PathElement::new(points, line))?;
             }
         }
         area.present()?;
@@ -145,9 +171,9 @@ mod tests {
 
     #[test]
     fn layers_are_stacked() {
-        let layer = |values: [f64; 2]| Layer { name: "", colour: [1, 2, 3], values: values.into() };
+        let layer = |values: [f64; 2]| Layer::new("", [1, 2, 3], values.into());
         let layers = vec![layer([50.0, 50.0]), layer([0.0, 50.0])];
-        let chart = Chart { title: "", times: vec![0.0, 10.0], layers };
+        let chart = Chart::stacked("", vec![0.0, 10.0], layers);
         let svg = chart.strip((11, 106), 0.0..10.0).unwrap();
         assert!(
             svg.contains("0,55 10,55 10,105 0,105") && svg.contains("0,55 10,5 10,55 0,55"),
@@ -158,8 +184,8 @@ mod tests {
     #[test]
     fn one_moment_or_none_at_any_time_can_be_drawn() {
         for times in [vec![], vec![0.0], vec![1e300], vec![1e30, 1e30]] {
-            let layers = vec![Layer { name: "", colour: [0; 3], values: times.clone() }];
-            assert!(Chart { title: "", times, layers }.svg((300, 100)).unwrap().contains("<text"));
+            let layers = vec![Layer::new("", [0; 3], times.clone())];
+            assert!(Chart::stacked("", times, layers).svg((300, 100)).unwrap().contains("<text"));
         }
     }
 }

@@ -34,13 +34,13 @@ pub struct Colours {
     pub is_colour_blind: bool,
 }
 
-/// The palette holds this many shades for bots, then organic matter, lit kin, walls, bare and
+/// The palette holds this many shades for bots, then organic matter, lit bots, walls, bare and
 /// grassy ground under marks of each strength, and water from the top down.
 const SHADES: usize = 200;
 pub(crate) const SINKING: u8 = SHADES as u8;
 pub(crate) const RESTING: u8 = SINKING + 1;
-pub(crate) const KIN: u8 = RESTING + 1;
-const WALL: u8 = KIN + 1;
+pub(crate) const LIT_BOT: u8 = RESTING + 1;
+const WALL: u8 = LIT_BOT + 1;
 const GROUND: u8 = WALL + 1;
 const MARKS: u8 = 4;
 const WATER: u8 = GROUND + 2 * MARKS;
@@ -61,6 +61,20 @@ const EARTH: Rgb = [34, 27, 22];
 const GRASS: Rgb = [36, 92, 52];
 const MARK: Rgb = [150, 96, 220];
 const LIT: Rgb = [255, 250, 205];
+
+/// The nth of some colours for lines, which also those who confuse red and green can tell apart.
+pub fn distinct(index: usize) -> Rgb {
+    const HUES: [Rgb; 6] = [
+        [96, 180, 250],
+        [250, 160, 50],
+        [60, 200, 160],
+        [225, 130, 200],
+        [245, 230, 100],
+        [150, 130, 255],
+    ];
+    let pale = if index / HUES.len() % 2 == 0 { 0.0 } else { 0.6 };
+    blend([(HUES[index % HUES.len()], 1.0 - pale), ([255; 3], pale)])
+}
 
 impl ColorMode {
     /// Every mode.
@@ -116,6 +130,11 @@ impl Colours {
         }
     }
 
+    /// That of a genome, as in [`ColorMode::Family`].
+    pub fn of_genome(self, genome: &Genes) -> Rgb {
+        self.family(family_shade(genome))
+    }
+
     /// The colour of organic matter at rest.
     pub fn organic(self) -> Rgb {
         if self.is_colour_blind { [150, 150, 158] } else { [226, 192, 200] }
@@ -126,8 +145,8 @@ impl Colours {
         blend([(GRASS, 1.9)])
     }
 
-    /// What the colours mean in a world, and whether kin are lit.
-    pub fn legend(self, habitat: &Habitat, ground: &Ground, has_lit_kin: bool) -> Legend {
+    /// What the colours mean in a world, and what is `lit`, if anything is.
+    pub fn legend(self, habitat: &Habitat, ground: &Ground, lit: Option<&'static str>) -> Legend {
         let (rules, [meat, sun, minerals]) = (habitat.rules(), self.diet_colours(habitat.rules()));
         let (has_sun, has_minerals, has_grass) =
             (rules.sun_strength > 0, rules.minerals_richness > 0, ground.grass() > 0);
@@ -161,7 +180,7 @@ impl Colours {
             ColorMode::Family => (self.shades(rules)[2 * HUES..][..HUES].to_vec(), Vec::new()),
             _ => (self.shades(rules).into_iter().step_by(10).collect(), Vec::new()),
         };
-        swatches.extend(has_lit_kin.then_some((LIT, "its kin")));
+        swatches.extend(lit.map(|name| (LIT, name)));
         swatches.push((self.organic(), "organic matter"));
         swatches.extend(has_grass.then_some((GRASS, "grass")));
         swatches.extend(rules.has(Command::Mark).then_some((MARK, "mark")));
@@ -171,12 +190,12 @@ impl Colours {
         Legend { ramp, ends, swatches }
     }
 
-    /// With `has_lit_kin`, all else that lives or lived is dimmed.
-    pub(crate) fn palette(self, habitat: &Habitat, has_lit_kin: bool) -> Vec<Rgb> {
+    /// If some bots are lit, all else that lives or lived is dimmed.
+    pub(crate) fn palette(self, habitat: &Habitat, has_lit: bool) -> Vec<Rgb> {
         let mut palette = self.shades(habitat.rules());
         palette.resize(SHADES, [0; 3]);
         palette.extend([blend([(self.organic(), 0.5), ([255, 250, 250], 0.5)]), self.organic()]);
-        for colour in palette.iter_mut().filter(|_| has_lit_kin) {
+        for colour in palette.iter_mut().filter(|_| has_lit) {
             *colour = blend([(*colour, 0.45), (DARK_WATER, 0.55)]);
         }
         let (rules, strata) = (habitat.rules(), habitat.strata());

@@ -10,6 +10,11 @@ pub type Rgb = [u8; 3];
 /// The most pixels in a picture.
 pub(crate) const MAX_PIXELS: u64 = 1 << 29;
 
+/// A colour as a web page names it.
+pub fn css([red, green, blue]: Rgb) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
 /// The sum of colours, each times its weight.
 pub(crate) fn blend<const N: usize>(parts: [(Rgb, f32); N]) -> Rgb {
     let level =

@@ -8,6 +8,9 @@ use crate::palette::{self, Colours};
 use crate::picture::{MAX_PIXELS, Picture, Rgb};
 use crate::viewport::Viewport;
 
+/// Tells whether the bot with a cell and a genome is to be lit up.
+pub type Lit<'l> = &'l (dyn Fn(u32, &Genes) -> bool + Sync);
+
 /// The colour of every cell of a world at one tick, from which any view can be cut.
 pub struct PondScene {
     size: Size,
@@ -19,8 +22,8 @@ pub struct PondScene {
 }
 
 impl PondScene {
-    /// With a genome, its kin are lit up and all else is dimmed.
-    pub fn of(world: &World<impl Engine>, colours: Colours, kin_of: Option<&Genes>) -> Self {
+    /// If some bots are `lit`, all else is dimmed.
+    pub fn of(world: &World<impl Engine>, colours: Colours, lit: Option<Lit>) -> Self {
         let (size, habitat, tick) = (world.size(), world.habitat(), world.tick());
         let (rules, mut cells) = (habitat.rules(), vec![[0; 2]; size.area() as usize]);
         // Each link is drawn from one end.
@@ -40,9 +43,9 @@ impl PondScene {
         };
         let cell_of = |cell, occupant| match occupant {
             Occupant::Bot(bot, genome) => {
-                let is_lit = kin_of.is_some_and(|other| rules.are_kin(genome, other));
+                let is_lit = lit.is_some_and(|is_lit| is_lit(cell, genome));
                 let shade = if is_lit {
-                    palette::KIN
+                    palette::LIT_BOT
                 } else {
                     colours.mode.shade(&bot, genome, rules, tick)
                 };
@@ -68,7 +71,7 @@ impl PondScene {
                 });
             },
         );
-        Self { size, cells, palette: colours.palette(habitat, kin_of.is_some()) }
+        Self { size, cells, palette: colours.palette(habitat, lit.is_some()) }
     }
 
     /// The world's size.
@@ -118,6 +121,9 @@ pub struct Camera {
     zoom: u32,
     /// One cell in 2 to this power is shown, each way.
     scale: u32,
+    /// The first column and row that it sees, and how many.
+    corner: (u32, u32),
+    size: Size,
 }
 
 impl Camera {
@@ -131,6 +137,16 @@ impl Camera {
         Self::new(size, colours, zoom, 800, 2048)
     }
 
+    /// For a web page, which enlarges it: a pixel a cell, and large worlds thinned.
+    pub fn for_report(size: Size, colours: Colours) -> Result<Self> {
+        Self::new(size, colours, None, 1, 1024)
+    }
+
+    /// Looks at the cells from this column and row on, rather than from the first.
+    pub fn at(self, corner: (u32, u32)) -> Self {
+        Self { corner, ..self }
+    }
+
     fn new(size: Size, colours: Colours, zoom: Option<u32>, fill: u32, limit: u32) -> Result<Self> {
         let longest = size.width().max(size.height());
         let (zoom, scale) = match zoom {
@@ -142,15 +158,16 @@ impl Camera {
             (1..=MAX_PIXELS).contains(&pixels),
             "at {zoom} pixels a cell, a picture of this world passes the limit of 2^29 pixels"
         );
-        Ok(Self { colours, zoom, scale })
+        Ok(Self { colours, zoom, scale, corner: (0, 0), size })
     }
 
     /// Takes a picture.
     pub fn shoot(&self, world: &World<impl Engine>) -> Picture {
-        let (size, scale) = (world.size(), self.scale);
+        let Self { size, scale, corner: (x, y), .. } = *self;
         let [width, height] = [size.width(), size.height()].map(|side| side.div_ceil(1 << scale));
-        let whole = Viewport { x: 0, y: 0, width, height, scale };
-        PondScene::of(world, self.colours, None).picture(whole).enlarged(self.zoom)
+        let view =
+            Viewport { x: (x >> scale).into(), y: (y >> scale).into(), width, height, scale };
+        PondScene::of(world, self.colours, None).picture(view).enlarged(self.zoom)
     }
 }
 
@@ -176,11 +193,15 @@ mod tests {
         let bots = [(383, &own), (0, &kin), (1, &stranger)];
         let bots = bots.map(|(cell, genome)| (cell, Occupant::Bot(Bot::founder(9, 0, 2), genome)));
         let world: World = World::staged(Settings::built_in("pond").unwrap(), 1, 0, bots).unwrap();
-        let scene = PondScene::of(&world, ColorMode::Diet.into(), Some(&*own));
+        let scene = PondScene::of(
+            &world,
+            ColorMode::Diet.into(),
+            Some(&|_, genome| genome.distance(&own) < 2),
+        );
         let view = Viewport { x: -2, y: 0, width: 4, height: 1, scale: 0 };
         assert_eq!(
             scene.picture(view).pixels,
-            [scene.water(view)[0], palette::KIN, palette::KIN, 0]
+            [scene.water(view)[0], palette::LIT_BOT, palette::LIT_BOT, 0]
         );
         assert_eq!(scene.facings(view), [0, 3, 3, 3]);
     }

@@ -5,8 +5,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use pondlife_bots::{BUILT_IN, Settings, Size, Source, World};
+use pondlife_bots::{BUILT_IN, Settings, Size, World};
 use pondlife_io::{fresh_seed, parse_count, parse_size, unknown};
+use pondlife_lab::{Source, Study};
 use pondlife_life::{LIBRARY, Named, Options, Universe};
 
 use crate::lab::Attendant;
@@ -14,6 +15,7 @@ use crate::life::LifeSession;
 use crate::pond::PondSession;
 use crate::protocol::{Answer, Errand, Request};
 use crate::scene::{Canvas, Parts};
+use crate::sights::Sight;
 
 /// Life's starts that are no pattern, and a line on each.
 pub(crate) const BOARDS: [(&str, &str); 2] =
@@ -73,8 +75,8 @@ pub(crate) struct Played {
 
 impl Exhibit {
     /// A pond, under the name of its file or its built-in name.
-    pub fn pond(name: &Path, world: World) -> Self {
-        Self(Box::new(PondSession::new(title(name), world)))
+    pub fn pond(name: &Path, study: Study) -> Result<Self> {
+        Ok(Self(Box::new(PondSession::new(title(name), study)?)))
     }
 
     /// The contents of a pattern file.
@@ -109,7 +111,9 @@ impl Exhibit {
 
     /// What a page picks from the gallery, with the size and seed as typed. It reads no file.
     pub(crate) fn built_in(name: &str, size: &str, seed: &str) -> Result<Self> {
-        if BUILT_IN.iter().all(|(world, _)| *world != name) {
+        if let Some(sight) = Sight::all().into_iter().find(|sight| sight.name == name) {
+            return Ok(Self(Box::new(PondSession::of_sight(&sight)?)));
+        } else if BUILT_IN.iter().all(|(world, _)| *world != name) {
             return Self::built_in_life(name);
         }
         let mut settings = Settings::built_in(name)?;
@@ -118,7 +122,7 @@ impl Exhibit {
             settings.resize(Size::new(width, height)?);
         }
         let seed = if seed.trim().is_empty() { fresh_seed() } else { parse_count(seed) }?;
-        Ok(Self::pond(name.as_ref(), World::new(settings, seed)?))
+        Self::pond(name.as_ref(), Study::new(World::new(settings, seed)?))
     }
 
     /// What a page uploads. The name is only a name, and the contents may name no other file.
@@ -126,13 +130,7 @@ impl Exhibit {
         if !Source::is_held_by(bytes, name) {
             return Self::pattern(name, bytes);
         }
-        Ok(Self::pond(
-            name,
-            match Source::from_bytes(bytes, name)? {
-                Source::Settings(settings) => World::new(*settings, fresh_seed()?)?,
-                Source::Saved(world) => *world,
-            },
-        ))
+        Self::pond(name, Source::from_bytes(bytes, name)?.into_study(fresh_seed()?)?)
     }
 }
 

@@ -12,6 +12,7 @@ mod pond;
 mod protocol;
 mod scene;
 mod server;
+mod sights;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;

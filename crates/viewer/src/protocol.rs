@@ -67,6 +67,14 @@ pub(crate) enum PondRequest {
     /// The place of a bot that is worth a close look, near a cell.
     Sight([u32; 2]),
     LightKin(bool),
+    /// The serial number of a clade's founder, or none to put the light out.
+    LightClade(Option<u64>),
+    /// The Muller plot.
+    Clades,
+    /// The mutations from the founder to the followed bot.
+    Lineage,
+    /// Tries which cells of its genome matter.
+    Scan,
     StepCommand,
     Seek(u64),
     /// On to an evolved world.

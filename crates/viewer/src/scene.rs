@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
-use pondlife_render::{Chart, Legend, LifeScene, PondScene, Rgb};
+use pondlife_render::{Chart, Legend, LifeScene, PondScene, css};
 use serde_json::{Value, json};
 
 use crate::protocol::View;
@@ -62,10 +62,6 @@ impl Parts {
         };
         self.0.iter().filter(is_new).map(|(name, value)| (*name, &**value)).collect()
     }
-}
-
-fn css([red, green, blue]: Rgb) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
 impl Scene {

@@ -41,6 +41,7 @@ const cardIn = (folder) => (/** @type {Start} */ choice) =>
   card(choice, folder.replace("*", choice.name), () => start(choice.name));
 
 element("world-cards").append(...catalogue.worlds.map(cardIn("gallery/*.png")));
+element("sight-cards").append(...catalogue.sights.map(cardIn("gallery/*.png")));
 element("life-cards").append(
   ...catalogue.boards.map(cardIn("gallery/*.png")),
   ...catalogue.patterns.map(cardIn("patterns/*")),

@@ -8,6 +8,8 @@ import "./recorder.js";
 import "./pond/tools.js";
 import "./pond/timeline.js";
 import "./pond/inspector.js";
+import "./pond/assays.js";
+import "./pond/clades.js";
 import "./pond/settings.js";
 import "./life/tools.js";
 import "./life/controls.js";

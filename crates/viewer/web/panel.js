@@ -4,6 +4,14 @@ import { all, count, drawing, element, make, press, swatch, write } from "./dom.
 import { on, onNewWorld, state } from "./link.js";
 
 let shown = "";
+/** @type {(() => void)[]} */
+const listeners = [];
+
+/** @param {string} name */
+export const isShown = (name) => shown === name;
+
+/** @param {() => void} listener Called whenever a tab is opened or closed. */
+export const onTab = (listener) => listeners.push(listener);
 
 /** @param {string} name A tab, or nothing to close the panel. */
 export function showTab(name) {
@@ -11,7 +19,7 @@ export function showTab(name) {
   element("panel").hidden = !name;
   for (const tab of all("[data-tab]")) press(tab, tab.dataset.tab === name);
   for (const section of all("[data-panel]")) section.hidden = section.dataset.panel !== name;
-  showCharts();
+  listeners.forEach((listener) => listener());
 }
 
 for (const tab of all("[data-tab]"))
@@ -33,6 +41,7 @@ function showCharts() {
   element("charts").replaceChildren(...figures);
 }
 on("charts", showCharts);
+onTab(showCharts);
 
 on("world", ({ about }) => write("about", about.join("\n").trim() || "It has no description."));
 

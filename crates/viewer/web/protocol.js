@@ -30,6 +30,8 @@
  * @property {string} seed
  * @property {string} colour
  * @property {boolean} lightsKin
+ * @property {number | null} clade The serial number of the lit clade's founder.
+ * @property {Rectangle | null} sight The cells to look at first.
  *
  * @typedef {object} Life
  * @property {"life"} kind
@@ -79,6 +81,21 @@
  * @property {"count" | "share" | "choice"} kind
  * @property {string[]} choices
  *
+ * @typedef {{name: string, tick: number, at: Point | null}} Milestone
+ * @typedef {{serial: number, born: number, bots: number}} Clade
+ * @typedef {{svg: string, clades: Clade[], summary: string}} Clades The plot has a polygon for each.
+ * @typedef {{serial: number, tick: number, origin: string, change: string}} Ancestor
+ *
+ * @typedef {object} Finding
+ * @property {number} cell
+ * @property {number} value
+ * @property {"lethal" | "harmful" | "neutral" | "helpful"} verdict
+ * @property {number} effect
+ * @property {Point} interval
+ * @property {Finding[]} replacements
+ *
+ * @typedef {{arena: string, isViable: boolean, isFinished: boolean, cells: Finding[], roles: string[]}} Scan
+ *
  * @typedef {{title: string, svg: string, layers: {name: string, colour: string, now: number}[]}} Chart
  *
  * @typedef {object} Parts Each is sent when it changes. Counts that can outgrow a double are text.
@@ -91,7 +108,8 @@
  * @property {string} farewell
  * @property {{ramp: string[], ends: [string, string], swatches: [string, string][]}} legend
  * @property {Chart[]} charts
- * @property {{svg: string, marks: [number, string][]}} history
+ * @property {{svg: string, marks: [number, string][], milestones: Milestone[]}} history
+ * @property {Scan | null} scan Of the followed bot's genome.
  * @property {Setting[]} settings
  * @property {string} founder
  * @property {Bot | null} bot
@@ -103,6 +121,7 @@
  *
  * @typedef {object} Catalogue
  * @property {(Start & {size: Point})[]} worlds
+ * @property {Start[]} sights
  * @property {Start[]} boards
  * @property {Start[]} patterns
  * @property {[string, string][]} rules

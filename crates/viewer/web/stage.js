@@ -71,6 +71,10 @@ onNewWorld(() => {
   // A world with no edges is seen better from near enough to tell its bots apart.
   if (state.world?.kind === "pond" && state.world.wraps && camera.goal.zoom < OPENING_ZOOM)
     camera.glideTo({ zoom: OPENING_ZOOM });
+  if (state.world?.kind === "pond" && state.world.sight) {
+    const [left, top, width, height] = state.world.sight;
+    camera.glideTo({ x: left + width / 2, y: top + height / 2, zoom: Math.min(camera.width / width, camera.height / height) });
+  }
   camera.land();
 });
 

@@ -80,14 +80,14 @@ pub(super) fn eat<'h>(window: &mut impl Window<'h>, command: Command) -> u8 {
         window.consume(direction);
         window.feed(Food::Organic, rules.eat_organic.into());
     } else if sight.is_bot() {
-        attack(window, direction);
+        attack(window, direction, sight);
     }
     branch
 }
 
 /// Minerals cancel minerals, and what is left of the victim's must be bitten through with energy.
 #[inline(always)]
-fn attack<'h, W: Window<'h>>(window: &mut W, direction: Direction) {
+fn attack<'h, W: Window<'h>>(window: &mut W, direction: Direction, sight: Sight) {
     let rules = window.rules();
     if W::IS_RICH {
         window.neighbours_mind(direction).alert(Interrupt::Attacked, direction);
@@ -104,6 +104,7 @@ fn attack<'h, W: Window<'h>>(window: &mut W, direction: Direction) {
         let meal = i32::from(rules.eat_meat) + i32::from(rules.eat_victim_share.of(victim.energy));
         window.feed(Food::Meat, meal - effort);
         window.consume(direction);
+        window.tally().deaths[sight.eaten() as usize] += 1;
     } else {
         let bitten_off = me.energy.max(0).checked_div(rules.eat_armour).unwrap_or(0);
         window.doom(Death::Repelled);
@@ -136,13 +137,15 @@ fn donate<'h>(
         let Vitals { energy, minerals, .. } = *window.me();
         let other = window.neighbour(direction);
         let (energy, minerals) = (amount(energy, other.energy), amount(minerals, other.minerals));
-        other.energy = (other.energy + energy).min(rules.energy_max);
+        let taken = energy.min(rules.energy_max - other.energy);
+        other.energy += taken;
         other.minerals = (other.minerals + minerals).min(rules.minerals_max);
         let me = window.me();
         me.energy -= energy;
         me.minerals -= minerals;
         let past = window.neighbours_past(direction);
         past.diet = past.diet.fed(Food::Shared, energy as u32);
+        window.tally().gains[Food::Shared as usize] += taken.max(0) as u64;
     }
     branch
 }
@@ -180,8 +183,9 @@ pub(super) fn is_low_on_minerals<'h>(window: &mut impl Window<'h>) -> u8 {
 
 #[inline(always)]
 pub(super) fn is_shallow<'h>(window: &mut impl Window<'h>) -> u8 {
-    let limit = u32::from(window.gene(1)) * window.habitat().size.height();
-    answer(window, 2, window.row() * (window.genome().length() as u32) < limit)
+    let (row, depth) = window.habitat().depth_of(window.row());
+    let limit = u32::from(window.gene(1)) * depth;
+    answer(window, 2, row * (window.genome().length() as u32) < limit)
 }
 
 #[inline(always)]

@@ -216,6 +216,11 @@ impl Command {
         self as u8 > Self::Digest as u8
     }
 
+    /// Whether its first parameter is a direction.
+    pub fn aims(self) -> bool {
+        matches!(self.operands(), [Operand::Direction(_), ..])
+    }
+
     /// The direction that its first parameter names.
     #[inline(always)]
     pub(crate) fn aim<'h>(self, window: &impl Window<'h>) -> Direction {

@@ -81,7 +81,9 @@ pub(super) fn mutate<'h>(window: &mut impl Window<'h>) -> u8 {
     if pay_to_tamper(window) {
         let (changes, dice, cell) = (window.rules().tamper_changes, window.dice(), window.cell());
         let mutant = window.genome().mutated(changes, dice, cell, Purpose::Tampering);
-        window.rewrite(None, &mutant);
+        if *mutant != *window.genome() {
+            window.rewrite(None, &mutant);
+        }
     }
     1
 }
@@ -93,7 +95,9 @@ pub(super) fn infect<'h>(window: &mut impl Window<'h>, command: Command) -> u8 {
         let (changes, dice, cell) = (window.rules().tamper_changes, window.dice(), window.cell());
         let mutant =
             window.neighbours_genome(direction).mutated(changes, dice, cell, Purpose::Tampering);
-        window.rewrite(Some(direction), &mutant);
+        if *mutant != *window.neighbours_genome(direction) {
+            window.rewrite(Some(direction), &mutant);
+        }
         window.neighbours_mind(direction).alert(Interrupt::Attacked, direction);
     }
     branch

@@ -59,7 +59,7 @@ impl Chain {
             if let Some(site) = late_meal {
                 self.eaten[site as usize] += 1;
             }
-            if child.is_some() || RICH && !player.ledger.mutants.is_empty() {
+            if child.is_some() || RICH && !player.ledger.unstored.is_empty() {
                 player.store_mutants();
                 frame = player.frame;
             }

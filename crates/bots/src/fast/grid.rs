@@ -14,6 +14,7 @@ use bytemuck::Zeroable;
 use crate::bot::{Bot, Past, Vitals};
 use crate::habitat::{Direction, Habitat, Size};
 use crate::mind::Mind;
+use crate::records::Strain;
 
 /// What is in a cell: one of four constants, or a bot, by its genome's slot in the pool.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
@@ -30,6 +31,12 @@ impl Tag {
     #[inline(always)]
     pub fn is_bot(self) -> bool {
         self.0 >= Self::FIRST_BOT.0
+    }
+
+    /// A slot is shared only by descent, so it is a strain.
+    #[inline(always)]
+    pub fn strain(self) -> Strain {
+        Strain(self.0)
     }
 
     /// Whether it takes turns.
@@ -137,6 +144,7 @@ pub(super) struct Grid {
     /// The same for resting matter.
     resting: Box<[u64]>,
     actors_in_row: Box<[u32]>,
+    resting_in_row: Box<[u32]>,
     /// [`PARITY`] and 0 in turn, a tick each.
     parity: u8,
 }
@@ -160,6 +168,7 @@ impl Grid {
             actors: size.zeroed(words)?,
             resting: size.zeroed(words)?,
             actors_in_row: size.zeroed(size.height() as usize)?,
+            resting_in_row: size.zeroed(size.height() as usize)?,
             parity: 0,
         })
     }
@@ -217,10 +226,11 @@ impl Grid {
         bits: impl Fn(usize) -> u64,
     ) -> impl Iterator<Item = (u32, Site)> {
         let (layout, words) = (self.layout, self.layout.words_per_row());
-        let bitmap = (rows.start as usize * words..rows.end as usize * words)
-            .map(move |word| (word, bits(word)));
-        bitmap.filter(|&(_, bits)| bits != 0).flat_map(move |(word, bits)| {
-            let (x, y) = ((word % words) as u32 * 64, (word / words) as u32);
+        let rows =
+            rows.filter(|&y| self.actors_in_row[y as usize] | self.resting_in_row[y as usize] != 0);
+        let starts = rows.flat_map(move |y| (0..words as u32).map(move |word| (64 * word, y)));
+        let bitmap = starts.map(move |(x, y)| (x, y, bits(y as usize * words + x as usize / 64)));
+        bitmap.filter(|&(.., bits)| bits != 0).flat_map(move |(x, y, bits)| {
             let (cell, site) = (layout.size.cell(x, y), layout.site(x, y));
             Ones(bits).map(move |bit| (cell + bit, site + bit))
         })
@@ -241,6 +251,7 @@ impl Grid {
             actors: self.actors.as_mut_ptr(),
             resting: self.resting.as_mut_ptr(),
             actors_in_row: self.actors_in_row.as_mut_ptr(),
+            resting_in_row: self.resting_in_row.as_mut_ptr(),
             layout: self.layout,
             parity: self.parity,
             grid: PhantomData,
@@ -263,6 +274,7 @@ pub(super) struct Cells<'a> {
     actors: *mut u64,
     resting: *mut u64,
     actors_in_row: *mut u32,
+    resting_in_row: *mut u32,
     pub layout: Layout,
     pub parity: u8,
     grid: PhantomData<&'a mut Grid>,
@@ -328,6 +340,8 @@ impl Cells<'_> {
             }
             if (old == Tag::RESTING) != (new == Tag::RESTING) {
                 *self.resting.add(word) ^= 1 << bit;
+                let count = &mut *self.resting_in_row.add(y as usize);
+                *count = if new == Tag::RESTING { *count + 1 } else { *count - 1 };
             }
         }
     }

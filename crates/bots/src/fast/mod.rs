@@ -34,6 +34,7 @@ use crate::engine::Engine;
 use crate::genome::Genes;
 use crate::ground::Ground;
 use crate::habitat::Habitat;
+use crate::records::{Records, Strain};
 use crate::settings::Order;
 use chain::Chain;
 use grid::{Grid, Site, Tag};
@@ -54,7 +55,10 @@ pub struct Fast {
 impl Fast {
     fn replace(&mut self, cell: u32, tag: Tag, bot: Bot) {
         let old = self.grid.put(cell, tag, bot);
-        self.population += u64::from(tag.is_bot());
+        if tag.is_bot() {
+            self.pool.retain(tag);
+            self.population += 1;
+        }
         if old.is_bot() {
             self.pool.release(old);
             self.population -= 1;
@@ -99,11 +103,23 @@ impl Engine for Fast {
 
     fn put(&mut self, cell: u32, occupant: Occupant) {
         let (tag, bot) = match occupant {
-            Occupant::Bot(bot, genome) => (self.pool.intern(genome), bot),
+            Occupant::Bot(bot, genome) => (self.pool.insert(genome), bot),
             Occupant::Sinking => (Tag::SINKING, Bot::zeroed()),
             Occupant::Resting => (Tag::RESTING, Bot::zeroed()),
         };
         self.replace(cell, tag, bot);
+    }
+
+    fn put_clone(&mut self, cell: u32, bot: Bot, source: u32) {
+        let Strain(slot) = self.strain(source).expect("only a bot is cloned");
+        self.replace(cell, Tag(slot), bot);
+    }
+
+    #[inline]
+    fn strain(&self, cell: u32) -> Option<Strain> {
+        Some(self.grid.tag(self.grid.layout.site_of(cell)))
+            .filter(|tag| tag.is_bot())
+            .map(Tag::strain)
     }
 
     fn clear(&mut self, cell: u32) {
@@ -122,7 +138,7 @@ impl Engine for Fast {
         self.grid.occupied(rows).filter_map(|(cell, site)| Some((cell, self.occupant(site)?)))
     }
 
-    fn genomes(&self) -> impl Iterator<Item = &Genes> {
+    fn strains(&self) -> impl Iterator<Item = (&Genes, u32)> {
         self.pool.living()
     }
 
@@ -142,9 +158,15 @@ impl Engine for Fast {
         ground.grow(chance, dice);
     }
 
-    fn tick(&mut self, habitat: &Habitat, ground: &Ground, dice: Dice) -> u64 {
+    fn tick(
+        &mut self,
+        habitat: &Habitat,
+        ground: &Ground,
+        dice: Dice,
+        records: &mut Records,
+    ) -> u64 {
         let (cells, pool) = (self.grid.begin_tick(), std::mem::take(&mut self.pool));
-        let tick = Tick::new(habitat, ground, dice, cells, pool);
+        let tick = Tick::new(habitat, ground, dice, cells, pool, records.register.is_some());
         match (habitat.rules.order, habitat.is_rich) {
             (Order::Lattice, false) => self.sweep.play::<false>(&tick, &mut self.workers),
             (Order::Lattice, true) => self.sweep.play::<true>(&tick, &mut self.workers),
@@ -153,11 +175,21 @@ impl Engine for Fast {
         }
         self.pool = tick.end();
 
+        let ledgers = self.workers.iter_mut().map(|worker| &mut worker.ledger);
+        let mutants = ledgers.flat_map(|ledger| ledger.mutants.drain(..)).collect();
+        let ledgers = || self.workers.iter().map(|worker| &worker.ledger);
+        records.enter(
+            mutants,
+            ledgers().flat_map(|ledger| &ledger.births).map(|tag| tag.strain()),
+            ledgers().flat_map(|ledger| &ledger.deaths).map(|tag| tag.strain()),
+        );
+
         // Births first: a genome's last bot may have died after its child was born elsewhere.
-        self.pool.end_tick();
+        self.pool.drop_taken();
         let mut turns = 0;
         for ledger in self.workers.iter_mut().map(|worker| &mut worker.ledger) {
             turns += std::mem::take(&mut ledger.turns);
+            records.tally.add(std::mem::take(&mut ledger.tally));
             self.population += ledger.births.len() as u64;
             ledger.births.drain(..).for_each(|tag| self.pool.retain(tag));
         }

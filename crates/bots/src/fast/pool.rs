@@ -4,11 +4,9 @@
 //! so that no two threads write to one count.
 
 use std::cell::UnsafeCell;
-use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use bytemuck::TransparentWrapper;
-use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::grid::Tag;
 use super::program::Program;
@@ -31,9 +29,6 @@ pub(super) struct Pool {
     free: Vec<Tag>,
     /// How many of `free`, from its end, have been taken in this tick.
     taken: AtomicUsize,
-    /// The genomes put in from outside since the last tick, so that equal ones share a slot.
-    interned: HashTable<Tag>,
-    hasher: DefaultHashBuilder,
 }
 
 // SAFETY: through `&Pool` only `add` writes, to a free slot that its atomic counter gave to that
@@ -64,9 +59,10 @@ impl Pool {
         unsafe { self.slots().program::<true>(tag).genome }
     }
 
-    pub fn living(&self) -> impl Iterator<Item = &Genes> {
+    /// The genome of each slot that is in use, and its bots.
+    pub fn living(&self) -> impl Iterator<Item = (&Genes, u32)> {
         let used = (0..).zip(&self.bots).filter(|&(_, &bots)| bots > 0);
-        used.map(|(slot, _)| self.genome(Tag(slot)))
+        used.map(|(slot, &bots)| (self.genome(Tag(slot)), bots))
     }
 
     pub fn slots(&self) -> Slots {
@@ -102,26 +98,12 @@ impl Pool {
         }
     }
 
-    /// The slot of a genome for one more bot, between ticks.
-    pub fn intern(&mut self, genome: &Genes) -> Tag {
-        let hash = self.hasher.hash_one(genome);
-        let is_it = |&tag: &Tag| self.bots[tag.0 as usize] > 0 && self.genome(tag) == genome;
-        let tag = self.interned.find(hash, is_it).copied().unwrap_or_else(|| {
-            self.grow();
-            let tag = self.add(genome).expect("the pool has just grown");
-            self.drop_taken();
-            let mut interned = std::mem::take(&mut self.interned);
-            interned.insert_unique(hash, tag, |&tag| self.hasher.hash_one(self.genome(tag)));
-            self.interned = interned;
-            tag
-        });
-        self.retain(tag);
-        tag
-    }
-
-    pub fn end_tick(&mut self) {
+    /// Stores a genome that no bot has yet, between ticks.
+    pub fn insert(&mut self, genome: &Genes) -> Tag {
+        self.grow();
+        let tag = self.add(genome).expect("the pool has just grown");
         self.drop_taken();
-        self.interned = HashTable::new();
+        tag
     }
 
     pub fn retain(&mut self, tag: Tag) {
@@ -136,7 +118,8 @@ impl Pool {
         }
     }
 
-    fn drop_taken(&mut self) {
+    /// Forgets the free slots that [`Self::add`] has used.
+    pub fn drop_taken(&mut self) {
         let taken = std::mem::take(self.taken.get_mut());
         self.free.truncate(self.free.len().saturating_sub(taken));
     }

@@ -13,7 +13,8 @@ use crate::genome::Genes;
 use crate::ground::{Ground, Place};
 use crate::habitat::{Direction, Habitat, Stratum};
 use crate::mind::Mind;
-use crate::turn::{self, Sight, Window};
+use crate::records::{Origin, Tally};
+use crate::turn::{self, Death, Sight, Window};
 
 /// What every turn of a batch looks through. Loops copy it, so that it can live in registers.
 #[derive(Clone, Copy)]
@@ -67,6 +68,7 @@ pub(super) struct View<'v, 'a, const RICH: bool> {
     pub sight: Sight,
     pointer: u8,
     facing: u8,
+    cause: Death,
 }
 
 impl<'v, 'a, const RICH: bool> View<'v, 'a, RICH> {
@@ -79,7 +81,20 @@ impl<'v, 'a, const RICH: bool> View<'v, 'a, RICH> {
         let (Task { head, site, tag }, sight) = (task, Sight::Wall);
         let (pointer, facing) = (head.pointer(), head.facing());
         let (now, child, late_meal, is_at_rest) = (site, None, None, false);
-        Self { frame, ledger, site, now, child, late_meal, is_at_rest, tag, sight, pointer, facing }
+        Self {
+            frame,
+            ledger,
+            site,
+            now,
+            child,
+            late_meal,
+            is_at_rest,
+            tag,
+            sight,
+            pointer,
+            facing,
+            cause: Death::Starved,
+        }
     }
 
     #[inline(always)]
@@ -347,7 +362,8 @@ impl<'a, const RICH: bool> Window<'a> for View<'_, 'a, RICH> {
         let (site, tag) = direction
             .map_or((self.now, self.tag), |way| (self.towards(way), self.tag_towards(way)));
         self.ledger.deaths.push(tag);
-        self.ledger.note_mutant(site, genome);
+        let origin = if direction.is_some() { Origin::Infection } else { Origin::Tampering };
+        self.ledger.note_mutant(site, genome, tag, origin, self.cell());
     }
 
     #[inline(always)]
@@ -374,8 +390,10 @@ impl<'a, const RICH: bool> Window<'a> for View<'_, 'a, RICH> {
     fn spawn(&mut self, direction: Direction, mut child: Bot, mutant: Option<&Genes>) {
         child.vitals.facing |= self.frame.cells.parity;
         let site = self.fill(direction, child);
-        match mutant.filter(|&genome| genome != self.genome()) {
-            Some(genome) => self.ledger.note_mutant(site, genome),
+        match mutant {
+            Some(genome) => {
+                self.ledger.note_mutant(site, genome, self.tag, Origin::Birth, self.cell())
+            }
             None => self.ledger.births.push(self.tag),
         }
         self.child = Some(site);
@@ -386,6 +404,16 @@ impl<'a, const RICH: bool> Window<'a> for View<'_, 'a, RICH> {
         std::hint::cold_path();
         self.retag(self.now, Tag::FIRST_BOT, Tag::SINKING);
         self.ledger.deaths.push(self.tag);
+    }
+
+    #[inline(always)]
+    fn tally(&mut self) -> &mut Tally {
+        &mut self.ledger.tally
+    }
+
+    #[inline(always)]
+    fn cause(&mut self) -> &mut Death {
+        &mut self.cause
     }
 
     #[inline(always)]

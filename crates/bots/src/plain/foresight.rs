@@ -12,9 +12,10 @@ use crate::dice::Dice;
 use crate::engine::Engine;
 use crate::genome::Genes;
 use crate::ground::Ground;
-use crate::habitat::Size;
+use crate::habitat::{Direction, Size};
 use crate::lattice::Side;
 use crate::mind::{Interrupt, Mind};
+use crate::records::Records;
 use crate::settings::{Order, Rules};
 use crate::turn::Death;
 use crate::world::World;
@@ -23,7 +24,7 @@ use crate::world::World;
 const MAX_CHAIN_AREA: u32 = 1 << 22;
 
 /// What one tick holds for one bot.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Turn {
     /// The interrupt that it starts with.
     pub interrupt: Option<Interrupt>,
@@ -44,6 +45,8 @@ pub struct Step {
     pub at: u8,
     /// What it means.
     pub command: Command,
+    /// Where it is aimed, if anywhere.
+    pub aim: Option<Direction>,
     /// The name of the branch that is taken, where that can be told.
     pub branch: Option<&'static str>,
     /// The bot afterwards.
@@ -69,23 +72,32 @@ impl<E: Engine> World<E> {
             "in `chain` order, a bot can be followed only in a world of up to 2^22 cells"
         );
         let (mut patch, ground) = self.patch(cell, is_chain)?;
-        patch.tick(self.habitat(), &ground, Dice::new(self.seed(), self.tick() + 1));
+        patch.tick(
+            self.habitat(),
+            &ground,
+            Dice::new(self.seed(), self.tick() + 1),
+            &mut Records::default(),
+        );
         Ok(patch.turn)
     }
 
-    /// How often the bot in `cell` runs each genome cell in its next `ticks` turns, on a copy of
-    /// its surroundings. After the first turn that is an estimate, as the copy has edges.
-    pub fn rehearse(&self, cell: u32, ticks: u64) -> Result<Vec<u32>> {
+    /// The commands that the bot in `cell` runs in its next `ticks` turns, on a copy of its
+    /// surroundings. That is an estimate after the first turn or in `chain` order, as the copy has
+    /// edges.
+    pub fn rehearse(&self, cell: u32, ticks: u64) -> Result<Vec<Step>> {
         let (mut patch, ground) = self.patch(cell, false)?;
-        let mut runs = vec![0; patch.length];
         for tick in self.tick() + 1..=self.tick() + ticks {
-            patch.tick(self.habitat(), &ground, Dice::new(self.seed(), tick));
-            patch.turn.steps.drain(..).for_each(|step| runs[usize::from(step.at)] += 1);
+            patch.tick(
+                self.habitat(),
+                &ground,
+                Dice::new(self.seed(), tick),
+                &mut Records::default(),
+            );
             if patch.turn.death.is_some() {
                 break;
             }
         }
-        Ok(runs)
+        Ok(patch.turn.steps)
     }
 
     fn patch(&self, cell: u32, is_whole: bool) -> Result<(Plain, Ground)> {

@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use anyhow::{Context, Result};
 use bytemuck::TransparentWrapper;
+use hashbrown::HashMap;
 
 use crate::bot::{Bot, Occupant};
 use crate::dice::Dice;
@@ -17,6 +18,7 @@ use crate::genome::Genes;
 use crate::ground::Ground;
 use crate::habitat::{Habitat, Size};
 use crate::lattice::Side;
+use crate::records::{Mutant, Records, Strain, Tally};
 use crate::settings::Order;
 pub use foresight::{Step, Turn};
 use view::View;
@@ -37,11 +39,23 @@ pub struct Plain {
     /// The serial number of the bot whose `turn` is noted. No bot has 0.
     followed: u64,
     turn: Turn,
+    strains: u32,
+    ledger: Ledger,
+}
+
+/// What the tick in play has done, for the world's records.
+#[derive(Clone, Default)]
+struct Ledger {
+    tally: Tally,
+    mutants: Vec<Box<Mutant>>,
+    joiners: Vec<Strain>,
+    leavers: Vec<Strain>,
 }
 
 #[derive(Clone, Copy)]
 struct Cell {
     content: Content,
+    strain: Strain,
     serial: u64,
     /// The last tick in which the content acted, or was born.
     acted: u64,
@@ -68,9 +82,11 @@ impl Plain {
     fn patch(size: Size, length: usize, corner: (u32, u32)) -> Result<Self> {
         let mut cells = Vec::new();
         cells.try_reserve_exact(size.area() as usize).context("too little memory for the world")?;
-        cells.resize(size.area() as usize, Cell { content: Content::Empty, serial: 0, acted: 0 });
+        cells.resize(
+            size.area() as usize,
+            Cell { content: Content::Empty, strain: Strain(0), serial: 0, acted: 0 },
+        );
         let genes = size.zeroed(cells.len() * length)?.into();
-        let turn = Turn { interrupt: None, steps: Vec::new(), child: None, cell: 0, death: None };
         Ok(Self {
             size,
             cells,
@@ -80,7 +96,9 @@ impl Plain {
             serials: 0,
             corner,
             followed: 0,
-            turn,
+            turn: Turn::default(),
+            strains: 0,
+            ledger: Ledger::default(),
         })
     }
 
@@ -107,7 +125,10 @@ impl Plain {
         Genes::wrap_ref(&self.genes[index * length..][..length])
     }
 
+    /// Starts a strain.
     fn set_genome(&mut self, index: usize, genome: &Genes) {
+        self.strains = self.strains.wrapping_add(1);
+        self.cells[index].strain = Strain(self.strains);
         self.genes[index * self.length..][..self.length].copy_from_slice(genome.genes());
     }
 
@@ -154,7 +175,7 @@ impl Plain {
 
     fn fill(&mut self, cell: usize, content: Content, acted: u64) {
         self.serials += 1;
-        self.cells[cell] = Cell { content, serial: self.serials, acted };
+        self.cells[cell] = Cell { content, serial: self.serials, acted, ..self.cells[cell] };
     }
 }
 
@@ -188,6 +209,20 @@ impl Engine for Plain {
         };
     }
 
+    fn put_clone(&mut self, cell: u32, bot: Bot, source: u32) {
+        let (genome, strain) = (
+            self.genome(source as usize, self.length).to_genome(),
+            self.cells[source as usize].strain,
+        );
+        self.put(cell, Occupant::Bot(bot, &genome));
+        self.cells[cell as usize].strain = strain;
+    }
+
+    fn strain(&self, cell: u32) -> Option<Strain> {
+        let Cell { content, strain, .. } = self.cells[cell as usize];
+        matches!(content, Content::Bot(_)).then_some(strain)
+    }
+
     fn clear(&mut self, cell: u32) {
         self.cells[cell as usize].content = Content::Empty;
     }
@@ -206,12 +241,18 @@ impl Engine for Plain {
             .filter_map(|cell| Some((cell, self.get(cell)?)))
     }
 
-    fn genomes(&self) -> impl Iterator<Item = &Genes> {
-        (0..self.size.area()).filter_map(|cell| self.get(cell)?.genome())
+    fn strains(&self) -> impl Iterator<Item = (&Genes, u32)> {
+        let mut strains = HashMap::new();
+        for (cell, strain) in
+            (0..self.size.area()).filter_map(|cell| Some((cell, self.strain(cell)?)))
+        {
+            strains.entry(strain).or_insert((self.genome(cell as usize, self.length), 0)).1 += 1;
+        }
+        strains.into_values()
     }
 
     fn population(&self) -> u64 {
-        self.genomes().count() as u64
+        (0..self.size.area()).filter_map(|cell| self.strain(cell)).count() as u64
     }
 
     fn ring(&self) -> Vec<u32> {
@@ -223,14 +264,24 @@ impl Engine for Plain {
         self.ring = ring.into_iter().map(|cell| (cell, self.cells[cell as usize].serial)).collect();
     }
 
-    fn tick(&mut self, habitat: &Habitat, ground: &Ground, dice: Dice) -> u64 {
+    fn tick(
+        &mut self,
+        habitat: &Habitat,
+        ground: &Ground,
+        dice: Dice,
+        records: &mut Records,
+    ) -> u64 {
         let stage = Stage { habitat, ground, dice };
-        match (habitat.rules.order, habitat.is_rich) {
+        let turns = match (habitat.rules.order, habitat.is_rich) {
             (Order::Lattice, false) => self.lattice_tick::<false>(stage),
             (Order::Lattice, true) => self.lattice_tick::<true>(stage),
             (Order::Chain, false) => self.chain_tick::<false>(stage),
             (Order::Chain, true) => self.chain_tick::<true>(stage),
-        }
+        };
+        let Ledger { tally, mutants, joiners, leavers } = std::mem::take(&mut self.ledger);
+        records.tally.add(tally);
+        records.enter(mutants, joiners.into_iter(), leavers.into_iter());
+        turns
     }
 
     fn grow(ground: &mut Ground, chance: u32, dice: Dice) {

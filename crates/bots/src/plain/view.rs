@@ -8,6 +8,7 @@ use crate::genome::{GENES, Genes};
 use crate::ground::{Ground, Place};
 use crate::habitat::{Direction, Habitat, Stratum};
 use crate::mind::{Interrupt, Mind};
+use crate::records::{Mutant, Origin, Tally};
 use crate::turn::{self, Death, Sight, Window};
 
 pub(super) struct View<'a, const RICH: bool> {
@@ -77,12 +78,13 @@ impl<'a, const RICH: bool> View<'a, RICH> {
     fn execute_and_note(&mut self, command: Command) {
         let (at, genome) = (self.pointer(), self.genome().to_genome());
         let seen = command.looks().then(|| Sight::NAMES[self.see(command.aim(self)) as usize]);
+        let aim = command.aims().then(|| command.aim(self));
         command.execute(self);
         let (after, mind) = (*self.me(), *self.mind());
         let instruction = genome.instruction(at, self.rules());
         let taken: Vec<_> = instruction.exits().filter(|&(_, to)| to == after.pointer).collect();
         let answer = if let [(name, _)] = taken[..] { name } else { None };
-        self.pond.turn.steps.push(Step { at, command, branch: seen.or(answer), after, mind });
+        self.pond.turn.steps.push(Step { at, command, aim, branch: seen.or(answer), after, mind });
     }
 
     #[inline(always)]
@@ -112,6 +114,14 @@ impl<'a, const RICH: bool> View<'a, RICH> {
     #[inline(always)]
     fn genome_in(&self, index: usize) -> &Genes {
         self.pond.genome(index, if RICH { self.pond.length } else { GENES })
+    }
+
+    /// Gives the bot in a cell a genome that differs from that of its strain so far.
+    fn branch_off(&mut self, index: usize, genome: &Genes, origin: Origin) {
+        let (parent, cell) = (Some(self.pond.cells[index].strain), self.cell());
+        self.pond.set_genome(index, genome);
+        let (strain, genome) = (self.pond.cells[index].strain, genome.to_genome());
+        self.pond.ledger.mutants.push(Mutant { strain, parent, origin, cell, genome }.into());
     }
 
     /// Copies the genome of the one whose turn it is.
@@ -242,7 +252,11 @@ impl<'a, const RICH: bool> Window<'a> for View<'a, RICH> {
     }
 
     fn rewrite(&mut self, direction: Option<Direction>, genome: &Genes) {
-        self.pond.set_genome(direction.map_or(self.now, |way| self.inside(way)), genome);
+        let (index, origin) = direction
+            .map_or((self.now, Origin::Tampering), |way| (self.inside(way), Origin::Infection));
+        self.pond.ledger.leavers.push(self.pond.cells[index].strain);
+        self.branch_off(index, genome, origin);
+        self.pond.ledger.joiners.push(self.pond.cells[index].strain);
     }
 
     fn note_interrupt(&mut self, interrupt: Interrupt) {
@@ -265,8 +279,10 @@ impl<'a, const RICH: bool> Window<'a> for View<'a, RICH> {
     fn consume(&mut self, direction: Direction) {
         let index = self.inside(direction);
         if self.is_followed(index) {
-            let is_kin = self.see(direction) == Sight::Kin;
-            self.pond.turn.death = Some(if is_kin { Death::Cannibalised } else { Death::Eaten });
+            self.pond.turn.death = Some(self.see(direction).eaten());
+        }
+        if self.has_bot(direction) {
+            self.pond.ledger.leavers.push(self.pond.cells[index].strain);
         }
         self.pond.cells[index].content = Content::Empty;
     }
@@ -274,24 +290,31 @@ impl<'a, const RICH: bool> Window<'a> for View<'a, RICH> {
     fn spawn(&mut self, direction: Direction, child: Bot, mutant: Option<&Genes>) {
         let index = self.inside(direction);
         self.pond.fill(index, Content::Bot(child), self.dice.tick());
+        self.pond.cells[index].strain = self.pond.cells[self.now].strain;
         match mutant {
-            Some(genome) => self.pond.set_genome(index, genome),
+            Some(genome) => self.branch_off(index, genome, Origin::Birth),
             None => self.bequeath(index),
         }
+        self.pond.ledger.joiners.push(self.pond.cells[index].strain);
         self.child = Some(index);
         if self.is_followed(self.now) {
             self.pond.turn.child = Some(self.pond.world_cell(index, self.habitat.size));
         }
     }
 
-    fn doom(&mut self, cause: Death) {
-        (self.me().energy, self.cause) = (0, cause);
+    fn tally(&mut self) -> &mut Tally {
+        &mut self.pond.ledger.tally
+    }
+
+    fn cause(&mut self) -> &mut Death {
+        &mut self.cause
     }
 
     fn die(&mut self) {
         if self.is_followed(self.now) {
             self.pond.turn.death = Some(self.cause);
         }
+        self.pond.ledger.leavers.push(self.pond.cells[self.now].strain);
         self.pond.cells[self.now].content = Content::Sinking;
     }
 

@@ -3,11 +3,11 @@
 use std::fmt;
 
 use anyhow::{Context, Result, bail, ensure};
+use pondlife_io::toml::{integer, single, text, walk};
 use pondlife_io::unknown;
 use toml_edit::{TableLike, Value};
 
 use super::rules::Rules;
-use super::value::{integer, single, text, walk};
 use crate::genome::Genome;
 use crate::habitat::Size;
 

@@ -3,12 +3,12 @@
 use std::fmt;
 
 use anyhow::{Context, Result, bail, ensure};
+use pondlife_io::toml::{bare, blocks, flag, integer, single, text, walk};
 use pondlife_io::unknown;
 use toml_edit::{Document, Item, TableLike, Value};
 
 use super::brush::{Paint, Stroke};
 use super::rules::Rules;
-use super::value::{bare, blocks, flag, integer, single, text, walk};
 use super::{STARTING_KEYS, typed_value};
 
 /// Something done to a world between two ticks.

@@ -4,12 +4,12 @@ use std::fmt;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use pondlife_io::toml::{integer, single, text, walk};
 use pondlife_io::{decode_text, open_input, read_limited, unknown};
 use toml_edit::{TableLike, Value};
 
-use super::fraction::Fraction;
+use super::fraction::{Fraction, fraction};
 use super::rules::{Rules, amount};
-use super::value::{fraction, integer, single, text, walk};
 use crate::bot::{Bot, Vitals};
 use crate::genome::Genome;
 use crate::habitat::Size;

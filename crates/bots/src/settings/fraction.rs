@@ -1,5 +1,9 @@
 //! Shares and chances, held as integers so that every machine agrees on them.
 
+use anyhow::{Context, Result};
+use pondlife_io::toml::shown;
+use toml_edit::Value;
+
 /// A number from 0 to 1, with nine decimals.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Fraction {
@@ -9,6 +13,13 @@ pub struct Fraction {
 }
 
 const BILLION: u64 = 1_000_000_000;
+
+pub(super) fn fraction(value: &Value) -> Result<Fraction> {
+    let number = value.as_float().or_else(|| Some(value.as_integer()? as f64));
+    number.and_then(Fraction::new).with_context(|| {
+        format!("must be a number from 0 to 1 with up to nine decimals, not {}", shown(value))
+    })
+}
 
 impl Fraction {
     /// The nearest fraction, if `value` is from 0 to 1 and would not be rounded to nothing.

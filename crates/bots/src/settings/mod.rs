@@ -10,13 +10,13 @@ mod fraction;
 mod map;
 mod rules;
 mod show;
-mod value;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use pondlife_io::choose;
-use toml_edit::{Document, Item, Table, Value};
+use pondlife_io::toml::{self, Located, blocks, integer, single, text, walk};
+use toml_edit::{Item, Table, Value};
 
 pub use brush::{Paint, Stroke};
 pub use event::Change;
@@ -27,7 +27,6 @@ pub use fraction::Fraction;
 use map::Map;
 pub(crate) use rules::MAX_AMOUNT;
 pub use rules::{Order, Rules};
-use value::{Located, blocks, integer, single, text, walk};
 
 use crate::commands::Command;
 use crate::genome::Genome;
@@ -56,6 +55,8 @@ const STARTING_KEYS: &[&str] = &[
     "width",
     "height",
     "wraps",
+    "slice.above",
+    "slice.below",
     "genome.length",
     "grass.cover",
     "walls.map",
@@ -92,7 +93,7 @@ impl Settings {
     }
 
     /// With a `folder`, founders may name genome files, which are found from there.
-    pub(crate) fn parse_in(file: &str, folder: Option<&Path>) -> Result<Self> {
+    pub fn parse_in(file: &str, folder: Option<&Path>) -> Result<Self> {
         Self::read(file, folder, |table| {
             let mut base = match table.get("base") {
                 Some(base) => single("base", base)
@@ -114,8 +115,13 @@ impl Settings {
 
     /// Changes one setting. The value is TOML, but text needs no quotes.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        self.set_in(key, value, Path::new(""))
+    }
+
+    /// Likewise, finding any file that the value names from `folder`.
+    pub fn set_in(&mut self, key: &str, value: &str, folder: &Path) -> Result<()> {
         let table = Table::from_iter([(key, typed_value(value))]);
-        walk(&table, &mut |key, item| self.set_item(key, item, Some(Path::new(""))))?;
+        walk(&table, &mut |key, item| self.set_item(key, item, Some(folder)))?;
         self.fit_founders()
     }
 
@@ -135,6 +141,27 @@ impl Settings {
     /// The genomes of the founders that are not random.
     pub fn founding_genomes(&self) -> impl Iterator<Item = Genome> {
         self.founders.iter().filter_map(|founder| founder.genome)
+    }
+
+    /// A world with no walls, founders or events.
+    pub fn barren(size: Size, rules: Rules) -> Self {
+        Self { width: size.width(), height: size.height(), rules, ..Self::blank() }
+    }
+
+    /// A built-in world and the values to [`Self::set`] in it that give these settings, if any do.
+    pub fn as_built_in(&self) -> Option<(&'static str, Vec<(String, String)>)> {
+        let own = self.rules.explained();
+        let recipe = |&(name, _): &(&'static str, _)| {
+            let mut base = Self::built_in(name).ok()?;
+            let usual = base.rules.explained();
+            let changes = own.iter().zip(usual).filter(|(own, usual)| own.value != usual.value);
+            let changes: Vec<_> =
+                changes.map(|(own, _)| (own.key.clone(), own.value.clone())).collect();
+            changes.iter().try_for_each(|(key, value)| base.set(key, value)).ok()?;
+            let (description, width, height) = (self.description.clone(), self.width, self.height);
+            (Self { description, width, height, ..base } == *self).then_some((name, changes))
+        };
+        BUILT_IN.iter().filter_map(recipe).min_by_key(|(_, changes)| changes.len())
     }
 
     /// Changes the width and height.
@@ -162,14 +189,11 @@ impl Settings {
         folder: Option<&Path>,
         base: impl FnOnce(&Table) -> Result<Self>,
     ) -> Result<Self> {
-        let read = || {
-            let document = Document::parse(file).map_err(|error| {
-                Located::at(error.span(), anyhow!("this is not valid TOML: {}", error.message()))
-            })?;
-            let mut settings = base(&document)?;
+        toml::read(file, |document| {
+            let mut settings = base(document)?;
             // Genomes are read last, since the command table gives their words a meaning.
             for has_genomes in [false, true] {
-                walk(document.as_table(), &mut |key, item| {
+                walk(document, &mut |key, item| {
                     let is_due = matches!(key, "founders" | "events") == has_genomes;
                     if is_due && key != "base" {
                         settings.set_item(key, item, folder)
@@ -180,8 +204,7 @@ impl Settings {
             }
             settings.fit_founders()?;
             Ok(settings)
-        };
-        read().map_err(|error| Located::explain(error, file))
+        })
     }
 
     /// Founders that were written for genomes of another length are read again.

@@ -3,13 +3,14 @@
 //! Their defaults and explanations are in `worlds/pond.toml`.
 
 use anyhow::{Context, Result};
+use pondlife_io::toml::{flag, integer, text};
 use pondlife_io::{choose, quoted, unknown};
 use toml_edit::Value;
 
-use super::fraction::Fraction;
-use super::value::{flag, fraction, integer, text};
+use super::fraction::{Fraction, fraction};
 use crate::commands::Command;
 use crate::genome::{GENES, Genes, LENGTHS, MAX_GENES};
+use crate::habitat::Size;
 use crate::mind::{REGISTERS, STACK};
 
 /// No amount of energy or minerals exceeds this, so the sum of two fits in 16 bits.
@@ -51,6 +52,8 @@ macro_rules! rules {
 rules! {
     order: Order = "order", Order::read;
     wraps: bool = "wraps", flag;
+    slice_above: u32 = "slice.above", |value| integer(value, 0..=Size::MAX_SIDE);
+    slice_below: u32 = "slice.below", |value| integer(value, 0..=Size::MAX_SIDE);
     sun_strength: i16 = "sun.strength", amount::<0>;
     sun_reach: Fraction = "sun.reach", fraction;
     minerals_richness: i16 = "minerals.richness", amount::<0>;

@@ -47,6 +47,26 @@ impl Genes {
         found.into_iter().flatten().collect()
     }
 
+    /// The cells that some path from birth reads, as a command or a parameter, in order.
+    pub fn read_cells(&self, rules: &Rules) -> Vec<u8> {
+        let mut is_read = vec![false; self.length()];
+        for Instruction { at, command, .. } in self.instructions(0, rules) {
+            (0..length(command))
+                .for_each(|cell| is_read[usize::from(self.round(usize::from(at) + cell))] = true);
+        }
+        (0..=u8::MAX).zip(is_read).filter_map(|(cell, is_read)| is_read.then_some(cell)).collect()
+    }
+
+    /// What a cell is to the program, in a few words.
+    pub fn role(&self, cell: u8, rules: &Rules) -> String {
+        let readers = self.instructions(0, rules).into_iter().filter(|line| line.covers(cell));
+        match readers.min_by_key(|line| line.at != cell) {
+            Some(line) if line.at == cell => line.head(),
+            Some(line) => format!("parameter of {}", line.at),
+            None => "never read".to_owned(),
+        }
+    }
+
     /// The whole genome as text, which [`Genome::assemble`](crate::Genome::assemble) turns back into the same numbers.
     pub fn listing(&self, rules: &Rules) -> String {
         let instructions = self.instructions(0, rules);

@@ -6,7 +6,9 @@ use crate::dice::{Dice, Purpose};
 use crate::engine::Engine;
 use crate::ground::CERTAIN;
 use crate::habitat::DAYLIGHT;
-use crate::settings::{Order, Paint, Stroke};
+use crate::records::Origin;
+use crate::settings::{Order, Paint, Rules, Stroke};
+use crate::turn::Death;
 
 /// Resting matter gets its chance to rot once in this many ticks.
 const ROT_INTERVAL: u64 = 16;
@@ -49,30 +51,42 @@ impl<E: Engine> World<E> {
     pub(super) fn brush(&mut self, paint: Paint, stroke: Stroke) {
         let (mut ring, dice) = (self.ring(), Dice::new(self.seed, self.tick));
         let acts = |held: Option<Occupant>| held.is_some_and(|held| held != Occupant::Resting);
+        let (population, placed, mut first_cell) = (self.population(), self.tally().placed, None);
         for cell in stroke.cells(self.size(), self.habitat.rules.wraps) {
-            let place = self.size().place(cell);
+            let (place, old) = (self.size().place(cell), self.strain(cell));
             match (paint, self.get(cell)) {
                 (Paint::Clear | Paint::Wall, _) => {
                     self.ground.lay(place, false, paint == Paint::Wall);
                     self.ground.set_mark(place, 0);
                     self.engine.clear(cell);
+                    self.note_change(cell, old);
                     if paint == Paint::Wall {
                         self.engine.build_wall(cell);
                     }
                 }
                 _ if self.ground.has_wall(place) => {}
                 (Paint::Sow, _) => self.ground.lay(place, true, false),
-                (Paint::Kill, Some(Occupant::Bot(..))) => self.engine.put(cell, Occupant::Sinking),
+                (Paint::Kill, Some(Occupant::Bot(..))) => {
+                    self.engine.put(cell, Occupant::Sinking);
+                    self.note_change(cell, old);
+                }
                 (Paint::Place(genome), held) if genome.length() == self.habitat.rules.length() => {
                     ring.extend((!acts(held)).then_some(cell));
                     let facing = dice.roll(cell, Purpose::PlacedFacing, 0) as u8 % 8;
                     let mut bot = Bot::founder((self.habitat.rules.energy_max + 1) / 2, 0, facing);
                     bot.past.born = self.tick as u32;
-                    self.engine.put(cell, Occupant::Bot(bot, &genome));
+                    match first_cell {
+                        Some(first) => self.put_clone(cell, bot, first),
+                        None => self.put_first(cell, bot, &genome, Origin::Founder),
+                    }
+                    first_cell = Some(cell);
+                    self.records.tally.placed += 1;
                 }
                 _ => {}
             }
         }
+        self.records.tally.deaths[Death::Brushed as usize] +=
+            population + (self.tally().placed - placed) - self.population();
         if self.habitat.rules.order == Order::Chain {
             ring.retain(|&cell| acts(self.get(cell)));
             self.engine.set_ring(ring);
@@ -81,14 +95,16 @@ impl<E: Engine> World<E> {
 
     pub(super) fn flare(&mut self) {
         self.flare_dice = self.flare_dice.again();
-        let (rules, dice) = (&self.habitat.rules, self.flare_dice);
-        let is_hit = |&cell: &u32| rules.flare_share.happens(dice.roll(cell, Purpose::FlareHit, 0));
+        let Rules { flare_share, flare_changes, .. } = self.habitat.rules;
+        let dice = self.flare_dice;
+        let is_hit = |&cell: &u32| flare_share.happens(dice.roll(cell, Purpose::FlareHit, 0));
         let hit: Vec<u32> = self.occupants().map(|(cell, _)| cell).filter(is_hit).collect();
         for cell in hit {
             if let Some(Occupant::Bot(bot, genome)) = self.engine.get(cell) {
-                let genome =
-                    genome.mutated(rules.flare_changes, dice, cell, Purpose::FlareMutation);
-                self.engine.put(cell, Occupant::Bot(bot, &genome));
+                let mutant = genome.mutated(flare_changes, dice, cell, Purpose::FlareMutation);
+                if *mutant != *genome {
+                    self.put_first(cell, bot, &mutant, Origin::Flare);
+                }
             }
         }
     }

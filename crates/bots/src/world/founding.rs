@@ -48,7 +48,9 @@ impl<E: Engine> World<E> {
             let roll = dice.roll(n as u32, Purpose::FounderPlace, (n >> 32) as u32);
             ((u64::from(roll) * u64::from(size.area())) >> 32) as u32
         });
+        self.records.tally.placed = total;
         for founder in &founders {
+            let mut first_cell = None;
             for _ in 0..founder.placing.count() {
                 let cell = if let Placing::At(x, y) = founder.placing {
                     let (x, y) = (x.along(size.width()), y.along(size.height()));
@@ -70,7 +72,8 @@ impl<E: Engine> World<E> {
                 let genome = founder
                     .genome
                     .unwrap_or_else(|| Genome::random(self.habitat.rules.length(), dice, cell));
-                self.engine.put(cell, Occupant::Bot(founder.bot, &genome));
+                self.place(cell, Occupant::Bot(founder.bot, &genome), first_cell)?;
+                first_cell = founder.genome.map(|_| first_cell.unwrap_or(cell));
             }
         }
         Ok(())

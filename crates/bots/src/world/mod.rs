@@ -2,19 +2,21 @@
 
 mod forces;
 mod founding;
+mod strains;
 
 use std::ops::Range;
 
 use anyhow::{Result, ensure};
+use hashbrown::HashMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::bot::Occupant;
 use crate::dice::Dice;
 use crate::engine::Engine;
 use crate::fast::Fast;
-use crate::genome::Genes;
 use crate::ground::Ground;
 use crate::habitat::{Habitat, Size};
+use crate::records::{Records, Tally};
 use crate::settings::{Action, Change, Event, Order, Settings};
 
 /// A pond at some tick. The fast engine shares its work among the current `rayon` pool.
@@ -23,6 +25,7 @@ pub struct World<E = Fast> {
     pub(crate) engine: E,
     pub(crate) ground: Ground,
     pub(crate) tick: u64,
+    pub(crate) records: Records,
     habitat: Habitat,
     seed: u64,
     /// The rolls for this tick's next flare.
@@ -54,7 +57,7 @@ impl<E: Engine> World<E> {
     pub fn step(&mut self) -> u64 {
         self.tick += 1;
         let dice = Dice::new(self.seed, self.tick);
-        let turns = self.engine.tick(&self.habitat, &self.ground, dice);
+        let turns = self.engine.tick(&self.habitat, &self.ground, dice, &mut self.records);
         self.weather(dice);
         self.arrive();
         turns
@@ -125,12 +128,13 @@ impl<E: Engine> World<E> {
 
     /// Those of some rows, so that threads can share a world's.
     pub fn occupants_in(&self, rows: Range<u32>) -> impl Iterator<Item = (u32, Occupant<'_>)> {
-        self.engine.occupants(rows.start..rows.end.min(self.size().height()))
+        let height = self.size().height();
+        self.engine.occupants(rows.start.min(height)..rows.end.min(height))
     }
 
-    /// Each living genome, at least once.
-    pub fn genomes(&self) -> impl Iterator<Item = &Genes> {
-        self.engine.genomes()
+    /// Births, deaths and meals so far.
+    pub fn tally(&self) -> &Tally {
+        &self.records.tally
     }
 
     /// In `chain` order, the cells of bots and sinking matter as they take turns. Else empty.
@@ -183,7 +187,8 @@ impl<E: Engine> World<E> {
     }
 
     /// A world at `tick` with exactly these contents, in place of founders and all that followed,
-    /// on the ground that it started with. In `chain` order they take turns as listed.
+    /// on the ground that it started with. In `chain` order they take turns as listed. Bots that
+    /// are given the very same genome, not just an equal one, are of one strain.
     pub fn staged<'a>(
         settings: Settings,
         seed: u64,
@@ -194,16 +199,27 @@ impl<E: Engine> World<E> {
             Self::empty_at(History { settings, seed, interventions: Vec::new() }, tick)?;
         world.lay_ground();
         let (mut ring, is_chain) = (Vec::new(), world.habitat.rules.order == Order::Chain);
+        let mut first_cells = HashMap::new();
         for (cell, occupant) in occupants {
-            world.place(cell, occupant)?;
+            let first = occupant
+                .genome()
+                .map(|genes| *first_cells.entry(genes.genes().as_ptr()).or_insert(cell));
+            world.place(cell, occupant, first.filter(|&first| first != cell))?;
             ring.extend((is_chain && occupant != Occupant::Resting).then_some(cell));
         }
         world.engine.set_ring(ring);
+        world.records.tally.placed = world.population();
         Ok(world)
     }
 
-    /// Fills an empty cell with something from outside, which is checked first.
-    pub(crate) fn place(&mut self, cell: u32, occupant: Occupant) -> Result<()> {
+    /// Fills an empty cell with something from outside, which is checked first. A bot joins the
+    /// strain that is in `source`, or else starts one.
+    pub(crate) fn place(
+        &mut self,
+        cell: u32,
+        occupant: Occupant,
+        source: Option<u32>,
+    ) -> Result<()> {
         ensure!(cell < self.size().area(), "cell {cell} is outside the world");
         ensure!(self.is_free(cell), "cell {cell} is taken");
         let (length, is_rich) = (self.habitat.rules.length(), self.habitat.is_rich);
@@ -216,7 +232,10 @@ impl<E: Engine> World<E> {
             _ => true,
         };
         ensure!(is_valid, "the bot in cell {cell} is in an impossible state");
-        self.engine.put(cell, occupant);
+        match (occupant, source) {
+            (Occupant::Bot(bot, _), Some(source)) => self.engine.put_clone(cell, bot, source),
+            _ => self.engine.put(cell, occupant),
+        }
         Ok(())
     }
 
@@ -239,7 +258,16 @@ impl<E: Engine> World<E> {
         let habitat = Habitat::new(history.settings.size()?, history.settings.rules.clone());
         let (engine, ground) = (E::new(&habitat)?, Ground::new(habitat.size, habitat.rules.wraps)?);
         let (seed, flare_dice) = (history.seed, Dice::new(history.seed, 0));
-        Ok(Self { history, engine, ground, tick: 0, habitat, seed, flare_dice })
+        Ok(Self {
+            history,
+            engine,
+            ground,
+            tick: 0,
+            records: Records::default(),
+            habitat,
+            seed,
+            flare_dice,
+        })
     }
 
     fn is_free(&self, cell: u32) -> bool {

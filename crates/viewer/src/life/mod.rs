@@ -197,9 +197,9 @@ impl Session for LifeSession {
         }
         if is_at_rest || self.charted.elapsed() > CHART_INTERVAL {
             let (times, values): (Vec<_>, _) = self.samples.iter().copied().unzip();
-            let layers = vec![Layer { name: "live cells", colour: LifeScene::COLOUR, values }];
+            let layers = vec![Layer::new("live cells", LifeScene::COLOUR, values)];
             let now = times.len() - 1;
-            parts.set_charts(&[Chart { title: "Population", times, layers }], now)?;
+            parts.set_charts(&[Chart::stacked("Population", times, layers)], now)?;
             self.charted = Instant::now();
         }
         let scene = LifeScene { snapshot, shows_laws: self.shows_laws, is_colour_blind };

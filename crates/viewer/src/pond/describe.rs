@@ -4,11 +4,11 @@ use anyhow::Result;
 use pondlife_bots::{
     Change, Command, Domain, Genes, Genome, Interrupt, Rules, Setting, Step, Vitals,
 };
-use pondlife_lab::{Follower, Statistics};
-use pondlife_render::{Chart, PondScene};
+use pondlife_lab::{Follower, Journal};
+use pondlife_render::{Chart, Lit, PondScene};
 use serde_json::{Value, json};
 
-use super::PondSession;
+use super::{PondSession, family};
 use crate::scene::{Canvas, Parts};
 
 const STRIP_SIZE: (u32, u32) = (1000, 100);
@@ -42,6 +42,8 @@ impl PondSession {
                 "seed": world.first_seed().to_string(),
                 "colour": self.colours.mode.name(),
                 "lightsKin": self.lights_kin,
+                "clade": self.clade,
+                "sight": self.sight,
             }),
         );
         let has_cycles = rules.day_length > 0 || rules.seasons_length > 0;
@@ -62,8 +64,14 @@ impl PondSession {
         parts.set("bot", follower.map(|follower| self.bot(follower)).into());
         let listing = |bot: &Follower| program(&bot.genome, bot.bot.vitals.pointer, rules);
         parts.set("program", follower.map(listing).into());
-        let kin_of = follower.filter(|_| self.lights_kin).map(|follower| &*follower.genome);
-        parts.set_legend(self.colours.legend(world.habitat(), world.ground(), kin_of.is_some()));
+        let scan = self
+            .scan
+            .as_ref()
+            .filter(|(scan, _)| follower.is_some_and(|bot| bot.genome == *scan.genome()));
+        parts.set("scan", scan.map(|(scan, _)| family::findings(scan)).transpose()?.into());
+        let kin_of = follower.filter(|_| self.lights_kin).map(|follower| follower.genome);
+        let lit = self.clade.map(|_| "the clade").or(kin_of.map(|_| "its kin"));
+        parts.set_legend(self.colours.legend(world.habitat(), world.ground(), lit));
 
         let is_due = is_at_rest || self.charting.is_due();
         let subject = (world.tick(), self.colours);
@@ -75,14 +83,21 @@ impl PondSession {
             charting.run(|| self.chart(parts))?;
             (self.charting, self.charted) = (charting, Some(subject));
         }
-        Ok(Canvas::Pond(PondScene::of(world, self.colours, kin_of)))
+        let clade =
+            self.clade.zip(self.timeline.study().tree()).map(|(serial, tree)| tree.clade(serial));
+        let is_lit: Lit = &|cell, genome| match &clade {
+            Some(has) => world.strain(cell).is_some_and(has),
+            None => kin_of.is_some_and(|own| rules.are_kin(&own, genome)),
+        };
+        Ok(Canvas::Pond(PondScene::of(world, self.colours, lit.and(Some(is_lit)))))
     }
 
     fn chart(&self, parts: &mut Parts) -> Result<()> {
         let (world, end) = (self.world(), self.timeline.end());
-        let (now, mut samples) = (Statistics::of(world), Vec::from_iter(self.timeline.samples()));
+        let (now, journal) = (self.timeline.study().statistics(), self.timeline.journal());
+        let mut samples = Vec::from_iter(journal.into_iter().flat_map(Journal::samples));
         let past = samples.partition_point(|sample| sample.tick < now.tick);
-        samples.insert(past, &now);
+        samples.insert(past, now);
         parts.set_charts(&Chart::of_pond(&samples[..=past], self.colours), past)?;
 
         let diets = &Chart::of_pond(&samples, self.colours)[0];
@@ -98,7 +113,14 @@ impl PondSession {
             (changes[0].0, summaries.join(", "))
         });
         let svg = diets.strip(STRIP_SIZE, 0.0..end.max(1) as f64)?;
-        parts.set("history", json!({ "svg": svg, "marks": marks.collect::<Vec<_>>() }));
+        let milestones = match journal {
+            Some(journal) if now.tick < self.timeline.played() => journal.milestones().to_vec(),
+            _ => self.timeline.study().milestones(),
+        };
+        let milestones = milestones
+            .iter()
+            .map(|it| json!({ "name": it.kind.name(), "tick": it.tick, "at": it.at }));
+        parts.set("history", json!({ "svg": svg, "marks": marks.collect::<Vec<_>>(), "milestones": milestones.collect::<Value>() }));
         Ok(())
     }
 

@@ -1,15 +1,16 @@
 //! A pond on show: its timeline, the bot that is followed, and the requests that act on them.
 
 mod describe;
+mod family;
 
 use std::collections::VecDeque;
 use std::io::Write;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-use pondlife_bots::{Change, Food, Genome, Occupant, Paint, Rules, Stroke, World};
+use pondlife_bots::{Change, Food, Genome, Occupant, Paint, Rules, Size, Stroke, World};
 use pondlife_io::{fresh_seed, grouped};
-use pondlife_lab::{Chore, Follower, Timeline};
+use pondlife_lab::{Arena, Chore, Follower, Scan, ScanPlan, Study, Timeline};
 use pondlife_render::{ColorMode, Colours};
 use serde_json::json;
 
@@ -17,11 +18,13 @@ use crate::exhibit::{Played, Session, stem};
 use crate::lab::{Attendant, GLANCE};
 use crate::protocol::{self, Answer, Errand, PondRequest, Request};
 use crate::scene::{Canvas, Parts};
+use crate::sights::Sight;
 
 /// Ticks a second. Predators have mostly appeared by tick 3,000, and colonies by 40,000.
 const SPEED: f64 = 800.0;
 /// Slow enough to see grass come back.
 const GRAZING_SPEED: f64 = 200.0;
+const SCAN_SLICE: Duration = Duration::from_millis(50);
 const MAX_TRAIL: usize = 100_000;
 const KEYFRAME_BYTES: usize = 256 << 20;
 /// Skipping ahead goes to this tick, but at least that many on.
@@ -30,6 +33,8 @@ const LEAST_SKIP: u64 = 10_000;
 
 pub(crate) struct PondSession {
     title: String,
+    /// The cells that it was opened to show.
+    sight: Option<[u32; 4]>,
     timeline: Timeline,
     /// The ticks from and to which it is hurrying.
     journey: Option<(u64, u64)>,
@@ -39,6 +44,10 @@ pub(crate) struct PondSession {
     /// How many commands of the followed bot's next turn have been stepped through.
     commands_shown: usize,
     lights_kin: bool,
+    /// The serial number of the lit clade's founder.
+    clade: Option<u64>,
+    /// The latest scan, and whether it is being played.
+    scan: Option<(Scan, bool)>,
     colours: Colours,
     /// The tick at which it was last saved, if nothing has been done to it since.
     saved: Option<u64>,
@@ -50,9 +59,10 @@ pub(crate) struct PondSession {
 }
 
 impl PondSession {
-    pub fn new(title: String, world: World) -> Self {
-        let timeline = Timeline::new(world, KEYFRAME_BYTES);
-        Self {
+    pub fn new(title: String, mut study: Study) -> Result<Self> {
+        study.keep_tree(None)?;
+        let timeline = Timeline::new(study, KEYFRAME_BYTES);
+        Ok(Self {
             title,
             saved: Some(timeline.world().tick()),
             timeline,
@@ -61,12 +71,26 @@ impl PondSession {
             trail: VecDeque::new(),
             commands_shown: 0,
             lights_kin: true,
+            clade: None,
+            scan: None,
+            sight: None,
             colours: ColorMode::Diet.into(),
             charting: Chore::new(100, Duration::from_millis(400)),
             described: Instant::now(),
             explained: None,
             charted: None,
-        }
+        })
+    }
+
+    /// Sets out for a sight of the field guide, and stops there.
+    pub fn of_sight(sight: &Sight) -> Result<Self> {
+        let mut session = Self::new(
+            sight.world.to_owned(),
+            Study::new(World::new(sight.settings()?, sight.seed)?),
+        )?;
+        (session.sight, session.saved, session.colours.mode) =
+            (Some(sight.cells), Some(sight.tick), sight.colour.parse()?);
+        session.set_out(sight.tick).map(|()| session)
     }
 
     fn world(&self) -> &World {
@@ -78,12 +102,25 @@ impl PondSession {
         match request {
             PondRequest::Colour(mode) => self.colours.mode = mode.parse()?,
             PondRequest::LightKin(is_on) => self.lights_kin = is_on,
+            PondRequest::LightClade(serial) => self.clade = serial,
+            PondRequest::Clades => return self.clades().map(Answer::from),
+            PondRequest::Lineage => return self.lineage().map(Answer::from),
+            PondRequest::Scan => {
+                let bot = self.follower.as_ref().context("pick a bot first")?;
+                let (_, row) = self.world().size().place(bot.cell);
+                let arena =
+                    Arena::new(self.world(), Size::new(Scan::SIDE, Scan::SIDE)?, Some(row))?;
+                (self.scan, self.journey) =
+                    (Some((Scan::new(arena, bot.genome, ScanPlan::default())?, true)), None);
+                return Ok(Answer::PAUSE);
+            }
             PondRequest::Follow { at, radius } => {
                 let Some(cell) = self.nearest_bot(at, radius.into()) else {
                     return Ok(json!(false).into());
                 };
                 self.follower = Some(Follower::new(self.world(), cell)?);
-                (self.journey, self.commands_shown, self.trail) = (None, 0, VecDeque::new());
+                self.halt();
+                (self.clade, self.commands_shown, self.trail) = (None, 0, VecDeque::new());
                 return Ok(Answer { value: true.into(), pauses: true });
             }
             PondRequest::Sight(near) => return Ok(json!(self.sight(near)).into()),
@@ -106,7 +143,7 @@ impl PondSession {
             PondRequest::Flare => self.intervene(Change::FLARE)?,
             PondRequest::Retract => {
                 let tick = self.timeline.retract()?;
-                (self.saved, self.charted) = (None, None);
+                (self.saved, self.charted, self.clade) = Default::default();
                 return self.set_out(tick).map(|()| Answer::PAUSE);
             }
             PondRequest::Reseed => self.intervene(Change::seed(fresh_seed()?))?,
@@ -159,6 +196,7 @@ impl PondSession {
     }
 
     fn set_out(&mut self, goal: u64) -> Result<()> {
+        self.halt();
         self.timeline.approach(goal)?;
         let now = self.world().tick();
         self.journey = (now < goal).then_some((now, goal));
@@ -170,6 +208,10 @@ impl PondSession {
     }
 
     fn intervene(&mut self, change: Change) -> Result<()> {
+        // Serial numbers that are not given out yet will now go to others.
+        self.clade.take_if(|serial| {
+            self.timeline.study().tree().is_none_or(|tree| *serial >= tree.arisen())
+        });
         self.timeline.intervene(change);
         (self.saved, self.charted, self.journey) = (None, None, None);
         self.catch_up()
@@ -211,7 +253,10 @@ impl PondSession {
 
 impl Session for PondSession {
     fn pace(&self) -> (f64, bool) {
-        (if self.world().ground().grass() > 0 { GRAZING_SPEED } else { SPEED }, true)
+        (
+            if self.world().ground().grass() > 0 { GRAZING_SPEED } else { SPEED },
+            self.sight.is_none(),
+        )
     }
 
     fn handle(&mut self, request: Request) -> Result<Answer> {
@@ -226,6 +271,13 @@ impl Session for PondSession {
     }
 
     fn errand(&self) -> Option<Errand> {
+        if let Some((scan, true)) = &self.scan {
+            let (played, all) = scan.progress();
+            return Some(Errand {
+                label: "Growing mutants against the original".to_owned(),
+                progress: played as f64 / all as f64,
+            });
+        }
         let (from, to) = self.journey?;
         let verb = if to > self.timeline.end() { "Evolving" } else { "Replaying" };
         let progress = (self.world().tick() - from) as f64 / (to - from) as f64;
@@ -234,10 +286,16 @@ impl Session for PondSession {
 
     fn halt(&mut self) {
         self.journey = None;
+        self.scan.iter_mut().for_each(|(_, is_playing)| *is_playing = false);
     }
 
     fn play(&mut self, steps: u64, attendant: &mut Attendant) -> Result<Played> {
         let (start, mut played) = (Instant::now(), Played::default());
+        if let Some((scan, is_playing @ true)) = &mut self.scan {
+            scan.advance(SCAN_SLICE)?;
+            *is_playing = !scan.is_finished();
+            return Ok(played);
+        }
         let steps = self.journey.map_or(steps, |(_, goal)| goal - self.world().tick());
         while played.steps < steps && played.news.is_none() {
             let (was_following, had_life) = (self.is_following(), self.world().population() > 0);
@@ -279,7 +337,7 @@ impl Session for PondSession {
     }
 
     fn save(&mut self, _: bool, file: &mut dyn Write) -> Result<()> {
-        self.world().save(file)?;
+        self.timeline.study().save(file)?;
         self.saved = Some(self.world().tick());
         Ok(())
     }

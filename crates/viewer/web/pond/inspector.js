@@ -80,8 +80,11 @@ on("program", (program) => {
   ring = new Ring(find("ring", SVGSVGElement), program);
   rows = new Map(program.instructions.map((instruction) => [instruction.at, rowOf(instruction)]));
   element("listing").replaceChildren(...rows.values());
+  ring.judge(state.scan?.cells ?? []);
   if (state.bot) showProgress(state.bot);
 });
+
+on("scan", (scan) => ring?.judge(scan?.cells ?? []));
 
 on("bot", (bot) => {
   element("nobody").hidden = bot !== null;

@@ -1,6 +1,6 @@
 // A genome as a ring of cells, with a curve from each command to each place that it can lead.
 
-/** @import { Program } from "../protocol.js" */
+/** @import { Finding, Program } from "../protocol.js" */
 
 const RADIUS = 80;
 const INSIDE = 73;
@@ -66,6 +66,12 @@ export class Ring {
     for (const { at, to, curve } of this.branches)
       curve.classList.toggle("is-busy", runs[at] > 0 && runs[to] > 0);
     this.pointer.setAttribute("transform", `rotate(${(360 * pointer) / this.length})`);
+  }
+
+  /** @param {Finding[]} findings */
+  judge(findings) {
+    for (const cell of this.cells) cell.removeAttribute("data-verdict");
+    for (const { cell, verdict } of findings) this.cells[cell]?.setAttribute("data-verdict", verdict);
   }
 
   /**

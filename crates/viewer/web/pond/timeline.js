@@ -7,9 +7,12 @@ import { Refusal, ask, askPond, on, state, throttled } from "../link.js";
 import { toast } from "../notices.js";
 import { inPond } from "./tools.js";
 
+/** @import { Milestone } from "../protocol.js" */
+
 /** Ticks a second, and pixels a cell. */
 const CLOSE_UP = { speed: 8, zoom: 20 };
 const USUAL_SPEED = 800;
+const MILESTONE_ZOOM = 12;
 
 const [scrub, tick, closeUp] = [input("scrub"), input("tick"), button("close-up")];
 /** The speed to go back to after a close-up. */
@@ -43,17 +46,38 @@ function showTime() {
 }
 on("time", showTime);
 
-on("history", ({ svg, marks }) => {
+/** @param {Milestone} milestone */
+async function visit({ name, tick, at }) {
+  await seek(tick);
+  if (at) camera.glideTo({ ...camera.nearestCopy([at[0] + 0.5, at[1] + 0.5]), zoom: MILESTONE_ZOOM });
+  else camera.fit();
+  toast(`Tick ${count(tick)}: ${name}.`);
+}
+
+/** The marks are made only when they change, so that one stays under a pointer that presses it. */
+let marked = "";
+/** @type {[HTMLElement, number][]} */
+let pins = [];
+
+on("history", ({ svg, marks, milestones }) => {
   const strip = drawing(svg);
   strip.setAttribute("preserveAspectRatio", "none");
   element("history").replaceChildren(strip);
-  const end = state.time?.end || 1;
-  const buttons = marks.map(([at, what]) => {
-    const mark = make("button", { title: `Tick ${count(at)}: ${what}`, onclick: () => seek(at) });
-    mark.style.left = `${(100 * at) / end}%`;
-    return mark;
-  });
-  element("marks").replaceChildren(...buttons);
+  if (marked !== JSON.stringify([marks, milestones])) {
+    marked = JSON.stringify([marks, milestones]);
+    /** @type {(at: number, what: string, className: string, onclick: () => unknown) => [HTMLElement, number]} */
+    const pin = (at, what, className, onclick) => [make("button", { title: `Tick ${count(at)}: ${what}`, className, onclick }), at];
+    pins = [
+      ...marks.map(([at, what]) => pin(at, what, "change", () => seek(at))),
+      ...milestones.map((it) => pin(it.tick, it.name, "milestone", () => visit(it))),
+    ];
+    element("marks").replaceChildren(...pins.map(([mark]) => mark));
+    const rows = milestones.map((it) =>
+      make("li", {}, make("button", { onclick: () => visit(it) }, make("span", { className: "address" }, count(it.tick)), it.name)),
+    );
+    element("milestones").replaceChildren(...rows);
+  }
+  for (const [mark, at] of pins) mark.style.left = `${(100 * at) / (state.time?.end || 1)}%`;
 });
 
 button("retract").onclick = () => askPond("retract");

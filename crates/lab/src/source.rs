@@ -4,11 +4,10 @@ use std::io::{Cursor, Read, Seek};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use pondlife_bots::{BUILT_IN, MAGIC, Settings, World};
 use pondlife_io::{decode_text, open_input, read_limited, user_file};
 
-use crate::save::MAGIC;
-use crate::settings::{BUILT_IN, Settings};
-use crate::world::World;
+use crate::Study;
 
 const MAX_WORLD_FILE_BYTES: u64 = 16 << 20;
 
@@ -17,7 +16,7 @@ pub enum Source {
     /// A built-in world or a world file.
     Settings(Box<Settings>),
     /// A save.
-    Saved(Box<World>),
+    Saved(Box<Study>),
 }
 
 impl Source {
@@ -29,6 +28,14 @@ impl Source {
                 Self::read(file, path, path.parent()).with_context(|| path.display().to_string())
             }
             None => Ok(Self::Settings(Settings::built_in(&name.to_string_lossy())?.into())),
+        }
+    }
+
+    /// The save as it is, or else tick 0 with a seed.
+    pub fn into_study(self, seed: u64) -> Result<Study> {
+        match self {
+            Self::Settings(settings) => World::new(*settings, seed).map(Study::new),
+            Self::Saved(study) => Ok(*study),
         }
     }
 
@@ -71,7 +78,7 @@ impl Source {
         file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut start)?;
         if Self::is_save(&start, name) {
             ensure!(file.rewind().is_ok(), "a save must be an ordinary file, not a pipe");
-            return Ok(Self::Saved(World::load(file)?.into()));
+            return Ok(Self::Saved(Study::load(file)?.into()));
         }
         let bytes = read_limited(Cursor::new(start).chain(file), MAX_WORLD_FILE_BYTES)?;
         let text = decode_text(&bytes);

@@ -4,13 +4,20 @@ use std::fmt::{self, Display};
 use std::ops::{Range, RangeInclusive};
 
 use anyhow::{Context, Error, Result, anyhow};
-use pondlife_io::{grouped, quoted};
-use toml_edit::{Item, TableLike, Value};
+use toml_edit::{Document, Item, Table, TableLike, Value};
 
-use super::fraction::Fraction;
+use crate::{grouped, quoted};
+
+/// Reads a whole file, and gives an error its line.
+pub fn read<T>(file: &str, read: impl FnOnce(&Table) -> Result<T>) -> Result<T> {
+    let document = Document::parse(file).map_err(|error| {
+        Located::at(error.span(), anyhow!("this is not valid TOML: {}", error.message()))
+    });
+    document.and_then(|document| read(&document)).map_err(|error| Located::explain(error, file))
+}
 
 /// A whole number within `range`. `1e6` and `14.0` are whole too.
-pub(super) fn integer<T>(value: &Value, range: RangeInclusive<T>) -> Result<T>
+pub fn integer<T>(value: &Value, range: RangeInclusive<T>) -> Result<T>
 where
     T: TryFrom<i64> + PartialOrd + Display,
 {
@@ -23,35 +30,28 @@ where
     })
 }
 
-pub(super) fn fraction(value: &Value) -> Result<Fraction> {
-    let number = value.as_float().or_else(|| Some(value.as_integer()? as f64));
-    number.and_then(Fraction::new).with_context(|| {
-        format!("must be a number from 0 to 1 with up to nine decimals, not {}", shown(value))
-    })
-}
-
-pub(super) fn text(value: &Value) -> Result<&str> {
+/// Text in quotes.
+pub fn text(value: &Value) -> Result<&str> {
     value.as_str().with_context(|| format!("must be text in quotes, not {}", shown(value)))
 }
 
-pub(super) fn flag(value: &Value) -> Result<bool> {
+/// `true` or `false`.
+pub fn flag(value: &Value) -> Result<bool> {
     value.as_bool().with_context(|| format!("must be true or false, not {}", shown(value)))
 }
 
-fn shown(value: &Value) -> String {
+/// A value as a message quotes it.
+pub fn shown(value: &Value) -> String {
     quoted(&bare(value))
 }
 
 /// A value as TOML, without the spaces and comment around it.
-pub(super) fn bare(value: &Value) -> String {
+pub fn bare(value: &Value) -> String {
     value.clone().decorated("", "").to_string()
 }
 
 /// Calls `visit` with the dotted key of everything in `table` that is not itself a table.
-pub(super) fn walk(
-    table: &dyn TableLike,
-    visit: &mut dyn FnMut(&str, &Item) -> Result<()>,
-) -> Result<()> {
+pub fn walk(table: &dyn TableLike, visit: &mut dyn FnMut(&str, &Item) -> Result<()>) -> Result<()> {
     table.iter().try_for_each(|(name, item)| {
         let visited = match item.as_table_like() {
             Some(inner) => walk(inner, &mut |key, item| visit(&format!("{name}.{key}"), item)),
@@ -61,12 +61,13 @@ pub(super) fn walk(
     })
 }
 
-pub(super) fn single<'a>(key: &str, item: &'a Item) -> Result<&'a Value> {
+/// A value, as opposed to `[[blocks]]`.
+pub fn single<'a>(key: &str, item: &'a Item) -> Result<&'a Value> {
     item.as_value().with_context(|| format!("{} takes single brackets, not double", quoted(key)))
 }
 
 /// Reads each of the `[[name]]` blocks, or each table of `name = [{…}, {…}]`.
-pub(super) fn blocks<T>(
+pub fn blocks<T>(
     name: &str,
     item: &Item,
     read: impl Fn(&dyn TableLike) -> Result<T>,
@@ -86,14 +87,14 @@ pub(super) fn blocks<T>(
 
 /// An error at a byte offset in a file.
 #[derive(Debug)]
-pub(super) struct Located {
+pub struct Located {
     offset: usize,
     error: Error,
 }
 
 impl Located {
     /// Gives `error` a place, unless it already has a more exact one.
-    pub(super) fn at(span: Option<Range<usize>>, error: Error) -> Error {
+    pub fn at(span: Option<Range<usize>>, error: Error) -> Error {
         match span {
             Some(span) if !error.is::<Self>() => Self { offset: span.start, error }.into(),
             _ => error,
@@ -101,7 +102,7 @@ impl Located {
     }
 
     /// Turns the error's place, if it has one, into a line number of `text`.
-    pub(super) fn explain(error: Error, text: &str) -> Error {
+    fn explain(error: Error, text: &str) -> Error {
         let Some(Self { offset, .. }) = error.downcast_ref() else { return error };
         let line = 1 + text.bytes().take(*offset).filter(|&byte| byte == b'\n').count();
         anyhow!("line {line}: {error:#}")
