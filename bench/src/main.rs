@@ -4,6 +4,7 @@ mod accept;
 mod bots;
 mod conformance;
 mod evolved;
+mod instruments;
 mod life;
 mod meadow;
 mod peers;
@@ -27,6 +28,12 @@ enum Command {
     Accept,
     /// Check what evolves in the meadow and what it uses, and its memory
     Meadow,
+    /// Time the observers, a sweep and a scan
+    Instruments,
+    /// Time only the scans
+    Scans,
+    /// Check the memory of a million ticks with a family tree
+    Lineage,
     /// Save an evolved 4096 × 2048 pond, which `page.js` pans over
     Tile {
         /// The .pond file to write
@@ -53,6 +60,9 @@ fn main() -> Result<()> {
             let world: World = evolved::tiled(Size::new(4096, 2048)?)?;
             Output::new(&out)?.write(|file| world.save(file))
         }
+        Command::Instruments => instruments::run(),
+        Command::Scans => instruments::scans(),
+        Command::Lineage => instruments::million(),
         Command::Meadow => meadow::run(),
         Command::Accept => accept::run(),
         Command::Life(arguments) => life::run(&arguments),

@@ -106,7 +106,7 @@ pub fn scan(arguments: &ScanArguments) -> Result<()> {
         }
         drop(bar);
         if !scan.is_viable() {
-            terminal::note("The original itself dies out in this arena, so the scan shows only what lets it hold out longer.");
+            terminal::note("The original itself barely lasts in this arena, so the scan shows little. Try another --depth or a larger --size.");
         }
         let (findings, arena) = (scan.findings(), scan.arena().describe()?);
         if venue.json {

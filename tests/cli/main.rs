@@ -2,9 +2,11 @@
 
 mod genome;
 mod golly;
+mod instruments;
 mod life;
 mod page;
 mod run;
+mod sweep;
 
 use std::path::PathBuf;
 use std::process::{Command, Output};

@@ -37,9 +37,9 @@ fn the_summary_the_tables_and_the_pictures_agree() {
     );
     assert_eq!(genomes.iter().collect::<std::collections::HashSet<_>>().len(), count("genomes"));
 
-    // Tick 0, every 25th, and the last.
+    // Tick 0, every 100th, and the last; the video has every 25th.
     let stats = desk.text("s.csv");
-    assert_eq!(stats.lines().count(), 1 + 42);
+    assert_eq!(stats.lines().count(), 1 + 12);
     assert!(stats.lines().last().unwrap().starts_with(&format!("1010,{},", count("population"))));
     assert_eq!(desk.frames("v.gif"), [(768, 480, 4); 42]);
     assert_eq!(desk.png_size("i.png"), (1152, 720));

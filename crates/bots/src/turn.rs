@@ -85,6 +85,13 @@ pub(crate) trait Window<'h> {
         (self.me().energy, *self.cause()) = (0, cause);
     }
 
+    /// What the bot takes a sight for.
+    #[inline(always)]
+    fn perceive(&self, sight: Sight) -> Sight {
+        let is_blind = Self::IS_RICH && !self.rules().genome_sees_kin;
+        if is_blind && sight == Sight::Kin { Sight::Stranger } else { sight }
+    }
+
     /// Hears that the turn starts with an interrupt.
     #[inline(always)]
     fn note_interrupt(&mut self, _: Interrupt) {}

@@ -70,7 +70,7 @@ fn setting() -> impl Strategy<Value = (String, String)> {
             command.name().to_owned()
         )),
         (keys("order"), keys("chain lattice")),
-        (keys("organic.sinks mind.interrupts mind.messages"), keys("true false")),
+        (keys("organic.sinks mind.interrupts mind.messages genome.sees_kin"), keys("true false")),
     ]
 }
 

@@ -15,7 +15,7 @@ use crate::life::LifeSession;
 use crate::pond::PondSession;
 use crate::protocol::{Answer, Errand, Request};
 use crate::scene::{Canvas, Parts};
-use crate::sights::Sight;
+use crate::sights::SIGHTS;
 
 /// Life's starts that are no pattern, and a line on each.
 pub(crate) const BOARDS: [(&str, &str); 2] =
@@ -111,8 +111,8 @@ impl Exhibit {
 
     /// What a page picks from the gallery, with the size and seed as typed. It reads no file.
     pub(crate) fn built_in(name: &str, size: &str, seed: &str) -> Result<Self> {
-        if let Some(sight) = Sight::all().into_iter().find(|sight| sight.name == name) {
-            return Ok(Self(Box::new(PondSession::of_sight(&sight)?)));
+        if let Some(sight) = SIGHTS.iter().find(|sight| sight.name == name) {
+            return Ok(Self(Box::new(PondSession::of_sight(sight)?)));
         } else if BUILT_IN.iter().all(|(world, _)| *world != name) {
             return Self::built_in_life(name);
         }

@@ -73,7 +73,11 @@ onNewWorld(() => {
     camera.glideTo({ zoom: OPENING_ZOOM });
   if (state.world?.kind === "pond" && state.world.sight) {
     const [left, top, width, height] = state.world.sight;
-    camera.glideTo({ x: left + width / 2, y: top + height / 2, zoom: Math.min(camera.width / width, camera.height / height) });
+    camera.glideTo({
+      x: left + width / 2,
+      y: top + height / 2,
+      zoom: Math.min(camera.width / width, camera.height / height),
+    });
   }
   camera.land();
 });

@@ -15,7 +15,7 @@ use crate::turn::{self, Death, Sight, Window};
 pub(super) fn probe<'h>(window: &impl Window<'h>, command: Command) -> (Direction, Sight, u8) {
     let direction = command.aim(window);
     let sight = window.see(direction);
-    (direction, sight, window.gene(2 + sight as u8))
+    (direction, sight, window.gene(2 + window.perceive(sight) as u8))
 }
 
 #[inline(always)]

@@ -63,6 +63,13 @@ impl Step {
     }
 }
 
+impl World<Plain> {
+    /// For each genome cell, whether any bot has read it since the first call of this.
+    pub fn cells_read(&mut self) -> &[bool] {
+        self.engine.reads.get_or_insert(vec![false; self.engine.length])
+    }
+}
+
 impl<E: Engine> World<E> {
     /// What the next tick holds for the bot in `cell`.
     pub fn foresee(&self, cell: u32) -> Result<Turn> {

@@ -39,6 +39,8 @@ pub struct Plain {
     /// The serial number of the bot whose `turn` is noted. No bot has 0.
     followed: u64,
     turn: Turn,
+    /// For each genome cell, whether any bot has read it, if that is being noted.
+    reads: Option<Vec<bool>>,
     strains: u32,
     ledger: Ledger,
 }
@@ -97,6 +99,7 @@ impl Plain {
             corner,
             followed: 0,
             turn: Turn::default(),
+            reads: None,
             strains: 0,
             ledger: Ledger::default(),
         })

@@ -2,7 +2,7 @@
 
 use super::{Content, Plain, Stage, Step};
 use crate::bot::{Bot, Past, Vitals};
-use crate::commands::Command;
+use crate::commands::{Command, Operand};
 use crate::dice::Dice;
 use crate::genome::{GENES, Genes};
 use crate::ground::{Ground, Place};
@@ -54,6 +54,8 @@ impl<'a, const RICH: bool> View<'a, RICH> {
         if turn::open(self) {
             if self.is_followed(self.now) {
                 self.think(Self::execute_and_note);
+            } else if self.pond.reads.is_some() {
+                self.think(Self::execute_and_mark);
             } else {
                 self.think(|view, command| command.execute(view));
             }
@@ -77,7 +79,9 @@ impl<'a, const RICH: bool> View<'a, RICH> {
     #[cold]
     fn execute_and_note(&mut self, command: Command) {
         let (at, genome) = (self.pointer(), self.genome().to_genome());
-        let seen = command.looks().then(|| Sight::NAMES[self.see(command.aim(self)) as usize]);
+        let seen = command
+            .looks()
+            .then(|| Sight::NAMES[self.perceive(self.see(command.aim(self))) as usize]);
         let aim = command.aims().then(|| command.aim(self));
         command.execute(self);
         let (after, mind) = (*self.me(), *self.mind());
@@ -85,6 +89,21 @@ impl<'a, const RICH: bool> View<'a, RICH> {
         let taken: Vec<_> = instruction.exits().filter(|&(_, to)| to == after.pointer).collect();
         let answer = if let [(name, _)] = taken[..] { name } else { None };
         self.pond.turn.steps.push(Step { at, command, aim, branch: seen.or(answer), after, mind });
+    }
+
+    /// Of the branches, only those that lead where it went can have been read.
+    #[cold]
+    fn execute_and_mark(&mut self, command: Command) {
+        let (at, genome) = (usize::from(self.pointer()), self.genome().to_genome());
+        command.execute(self);
+        let went = self.pointer();
+        let is_read = |&(cell, operand): &(usize, &Operand)| {
+            operand.branch().is_none() || genome.round(at + usize::from(genome.at(cell))) == went
+        };
+        let operands = (at + 1..).zip(command.operands()).filter(is_read).map(|(cell, _)| cell);
+        if let Some(reads) = &mut self.pond.reads {
+            operands.chain([at]).for_each(|cell| reads[usize::from(genome.round(cell))] = true);
+        }
     }
 
     #[inline(always)]

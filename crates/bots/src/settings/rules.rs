@@ -68,6 +68,7 @@ rules! {
     genome_commands_per_turn: u8 = "genome.commands_per_turn", |value| integer(value, 1..=250);
     genome_threshold_step: i16 = "genome.threshold_step", amount::<0>;
     genome_kin_difference: u32 = "genome.kin_difference", |value| integer(value, 0..=MAX_GENES as u32);
+    genome_sees_kin: bool = "genome.sees_kin", flag;
     bud_cost: i16 = "bud.cost", amount::<0>;
     bud_least: i16 = "bud.least", amount::<2>;
     bud_child_share: Fraction = "bud.child_share", fraction;
@@ -133,7 +134,12 @@ impl Rules {
     pub(crate) fn is_rich(&self) -> bool {
         let has_chances = [self.eat_escape, self.links_chance] != [Fraction::default(); 2];
         let has_commands = self.commands[..self.length()].iter().any(|command| command.is_rich());
-        self.wraps || self.length() > GENES || self.age_max > 0 || has_chances || has_commands
+        self.wraps
+            || self.length() > GENES
+            || self.age_max > 0
+            || !self.genome_sees_kin
+            || has_chances
+            || has_commands
     }
 
     /// Whether bots with these genomes take each other for kin.

@@ -146,3 +146,10 @@ fn the_other_questions_are_answered() {
     assert!(answer("///a", &[44], 100, 0) && !answer("////a", &[44], 100, 0));
     assert!(answer("////a", &[45], 100, 0) && !answer("///a", &[45], 100, 0));
 }
+
+#[test]
+fn a_bot_that_cannot_tell_kin_takes_them_for_strangers() {
+    let twins = scene("aa").bot(&aimed(33, 2), 500, 0);
+    assert_eq!(twins.still().pointer, KIN);
+    assert_eq!(twins.set("genome.sees_kin", "false").still().pointer, STRANGER);
+}

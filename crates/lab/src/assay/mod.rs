@@ -4,7 +4,7 @@ mod duel;
 mod scan;
 
 use anyhow::{Result, ensure};
-use pondlife_bots::{Bot, Genome, Occupant, Rules, Settings, Size, World};
+use pondlife_bots::{Bot, Engine, Fast, Genome, Occupant, Plain, Rules, Settings, Size, World};
 use pondlife_io::grouped;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -30,11 +30,14 @@ pub struct Arena {
 }
 
 /// How a bout ended.
+#[derive(Clone, Debug, PartialEq)]
 struct Outcome {
     /// The bots of each side, at the last count that found any.
     bots: Vec<u64>,
     /// Whether they were alive at the end.
     has_survivors: bool,
+    /// Whether any genome changed.
+    has_mutants: bool,
 }
 
 impl Arena {
@@ -71,7 +74,7 @@ impl Arena {
         let (height, size) =
             (home.size().height(), Size::new(16, home.size().height().min(256).into())?);
         let (mut world, mut row) =
-            (Self::new(home, size, None)?.fill(&[*genome], 1)?.0, size.height() / 2);
+            (Self::new(home, size, None)?.fill::<Fast>(&[*genome], 1)?.0, size.height() / 2);
         while world.population() > 0 {
             let mut bots = world.occupants().filter(|(_, held)| held.genome().is_some());
             row = bots
@@ -113,8 +116,24 @@ impl Arena {
 
     /// Lets the sides grow from equal numbers, until the time is up or one is left.
     fn bout(&self, sides: &[Genome], seed: u64, ticks: u64) -> Result<Outcome> {
-        let (mut world, places) = self.fill(sides, seed)?;
-        let mut tree = Tree::plant(&mut world, Tree::PERSISTENCE);
+        let (mut world, places) = self.fill::<Fast>(sides, seed)?;
+        Ok(Self::play(&mut world, &places, sides, ticks))
+    }
+
+    /// The same, slowly, and for each genome cell whether it was ever read.
+    fn traced_bout(&self, sides: &[Genome], seed: u64, ticks: u64) -> Result<(Outcome, Vec<bool>)> {
+        let (mut world, places) = self.fill::<Plain>(sides, seed)?;
+        world.cells_read();
+        Ok((Self::play(&mut world, &places, sides, ticks), world.cells_read().to_vec()))
+    }
+
+    fn play(
+        world: &mut World<impl Engine>,
+        places: &[u32],
+        sides: &[Genome],
+        ticks: u64,
+    ) -> Outcome {
+        let mut tree = Tree::plant(world, Tree::PERSISTENCE);
         let side_of = |cell| {
             places.iter().position(|&place| place == cell).expect("a root was placed") % sides.len()
         };
@@ -135,15 +154,19 @@ impl Arena {
             }
             for _ in 0..ROUND.min(ticks - world.tick()) {
                 world.step();
-                tree.follow(&mut world);
+                tree.follow(world);
             }
         }
-        Ok(Outcome { bots, has_survivors: world.population() > 0 })
+        Outcome {
+            bots,
+            has_survivors: world.population() > 0,
+            has_mutants: tree.arisen() > sides.len() as u64,
+        }
     }
 
     /// The world at tick 0, and the cells that the sides were dealt in turn. Those depend on the
     /// seed alone.
-    fn fill(&self, sides: &[Genome], seed: u64) -> Result<(World, Vec<u32>)> {
+    fn fill<E: Engine>(&self, sides: &[Genome], seed: u64) -> Result<(World<E>, Vec<u32>)> {
         let ground: World = World::staged(self.settings.clone(), seed, 0, [])?;
         let (size, rules) = (ground.size(), self.rules());
         let mut places: Vec<u32> =

@@ -1,7 +1,8 @@
 //! Which cells of a genome matter.
 //!
 //! A mutant's effect is its share of the bots, less the share that the original gets from the same
-//! places with the same seed. So a change that alters no turn has an effect of exactly 0.
+//! places with the same seed. So a change that alters no turn has an effect of exactly 0, and
+//! one in a cell that the original never read in that bout need not be played.
 
 use std::time::{Duration, Instant};
 
@@ -34,6 +35,8 @@ pub struct Scan {
     /// A cell, its new number and a seed. The first few are the controls, and change nothing.
     bouts: Vec<(u8, u8, u64)>,
     outcomes: Vec<Outcome>,
+    /// For each control so far, the cells that it read.
+    reads: Vec<Vec<bool>>,
 }
 
 /// What changing a cell does.
@@ -107,26 +110,54 @@ impl Scan {
         let bouts = changes
             .into_iter()
             .flat_map(|(cell, value)| (1..=plan.seeds).map(move |seed| (cell, value, seed)));
-        Ok(Self { arena, genome, plan, bouts: bouts.collect(), outcomes: Vec::new() })
+        Ok(Self {
+            arena,
+            genome,
+            plan,
+            bouts: bouts.collect(),
+            outcomes: Vec::new(),
+            reads: Vec::new(),
+        })
     }
 
     /// Plays bouts on all threads, starting none after `time`.
     pub fn advance(&mut self, time: Duration) -> Result<()> {
-        let start = Instant::now();
-        let bouts = &self.bouts[self.outcomes.len()..];
-        let outcomes = share_out(
-            bouts,
-            || start.elapsed() < time,
-            |&(cell, value, seed), hand| {
-                let mut genes = self.genome.genes().to_vec();
-                genes[usize::from(cell)] = value;
-                let mutant =
-                    Genome::of_length(genes.len(), &genes, 0).expect("the value is in range");
-                hand.install(|| self.arena.bout(&[self.genome, mutant], seed, self.plan.ticks))
+        let (start, ScanPlan { seeds, ticks, .. }) = (Instant::now(), self.plan);
+        let has_time = || start.elapsed() < time;
+        let controls = share_out(
+            &self.bouts[self.reads.len()..seeds as usize],
+            has_time,
+            |&(.., seed), hand| {
+                hand.install(|| self.arena.traced_bout(&[self.genome; 2], seed, ticks))
             },
         )?;
-        self.outcomes.extend(outcomes.into_iter().collect::<Result<Vec<_>>>()?);
+        for control in controls {
+            let (outcome, reads) = control?;
+            self.outcomes.push(outcome);
+            self.reads.push(reads);
+        }
+        if self.reads.len() == seeds as usize {
+            let outcomes =
+                share_out(&self.bouts[self.outcomes.len()..], has_time, |&bout, hand| {
+                    self.foregone(bout).map_or_else(|| hand.install(|| self.play(bout)), Ok)
+                })?;
+            self.outcomes.extend(outcomes.into_iter().collect::<Result<Vec<_>>>()?);
+        }
         Ok(())
+    }
+
+    /// The control's outcome, if no bot could have told the mutant from the original in it.
+    fn foregone(&self, (cell, _, seed): (u8, u8, u64)) -> Option<Outcome> {
+        let (control, reads) = (&self.outcomes[seed as usize - 1], &self.reads[seed as usize - 1]);
+        let looks_alike = self.arena.rules().genome_kin_difference > 0 && !control.has_mutants;
+        (looks_alike && !reads[usize::from(cell)]).then(|| control.clone())
+    }
+
+    fn play(&self, (cell, value, seed): (u8, u8, u64)) -> Result<Outcome> {
+        let mut genes = self.genome.genes().to_vec();
+        genes[usize::from(cell)] = value;
+        let mutant = Genome::of_length(genes.len(), &genes, 0).expect("the value is in range");
+        self.arena.bout(&[self.genome, mutant], seed, self.plan.ticks)
     }
 
     /// The bouts that have been played, and all of them.
@@ -149,10 +180,11 @@ impl Scan {
         &self.arena
     }
 
-    /// Whether the original lived through all the controls so far. If not, as when it needs prey,
-    /// the scan shows only what lets it hold out longer.
+    /// Whether both sides lived through all the controls so far. If not, as when the genome needs
+    /// prey or room, the scan shows little.
     pub fn is_viable(&self) -> bool {
-        self.outcomes.iter().take(self.plan.seeds as usize).all(|control| control.has_survivors)
+        let is_even = |control: &Outcome| control.has_survivors && !control.bots.contains(&0);
+        self.outcomes.iter().take(self.plan.seeds as usize).all(is_even)
     }
 
     /// One for each cell whose bouts have all been played.
@@ -182,5 +214,32 @@ impl Scan {
             Finding { value: self.genome.at(whole.cell.into()), replacements, ..whole }
         };
         bouts.chunks_exact(seeds * self.plan.values as usize).map(of_cell).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use pondlife_bots::{Settings, Size, World};
+
+    use super::*;
+
+    #[test]
+    fn a_bout_that_is_not_played_would_have_ended_just_so() {
+        let mut skipped = 0;
+        for (number, name) in (0..30).zip(["pond", "classic", "meadow"].into_iter().cycle()) {
+            let home = World::new(Settings::built_in(name).unwrap(), 1).unwrap();
+            let gene =
+                |cell| if cell % 5 == 0 { 23 } else { 11 + (draw([number, cell, 9]) % 37) as u8 };
+            let genome = Genome::new(&Vec::from_iter((0..64).map(gene)), 0).unwrap();
+            let arena = Arena::new(&home, Size::new(16, 16).unwrap(), Some(0)).unwrap();
+            let mut scan =
+                Scan::new(arena, genome, ScanPlan { values: 1, seeds: 2, ticks: 300 }).unwrap();
+            scan.advance(Duration::MAX).unwrap();
+            for (&bout, outcome) in scan.bouts.iter().zip(&scan.outcomes) {
+                skipped += usize::from(scan.foregone(bout).is_some());
+                assert_eq!(scan.play(bout).unwrap(), *outcome, "{genome}: {bout:?}");
+            }
+        }
+        assert!(skipped > 500, "{skipped}");
     }
 }

@@ -80,7 +80,7 @@ impl Ancestor {
     pub fn describe(&self, rules: &Rules) -> String {
         let change = |&[cell, old, new]: &[u8; 3]| format!("cell {cell}: {old} → {new}");
         match &self.changes[..] {
-            [] => self.genome.to_string(),
+            [] => String::new(),
             [only] => format!("{}, {}", change(only), self.genome.role(only[0], rules)),
             changes => changes.iter().map(change).collect::<Vec<_>>().join(", "),
         }

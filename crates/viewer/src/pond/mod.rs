@@ -8,7 +8,7 @@ use std::io::Write;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-use pondlife_bots::{Change, Food, Genome, Occupant, Paint, Rules, Size, Stroke, World};
+use pondlife_bots::{Change, Food, Genome, Occupant, Paint, Rules, Settings, Size, Stroke, World};
 use pondlife_io::{fresh_seed, grouped};
 use pondlife_lab::{Arena, Chore, Follower, Scan, ScanPlan, Study, Timeline};
 use pondlife_render::{ColorMode, Colours};
@@ -86,7 +86,7 @@ impl PondSession {
     pub fn of_sight(sight: &Sight) -> Result<Self> {
         let mut session = Self::new(
             sight.world.to_owned(),
-            Study::new(World::new(sight.settings()?, sight.seed)?),
+            Study::new(World::new(Settings::built_in(sight.world)?, sight.seed)?),
         )?;
         (session.sight, session.saved, session.colours.mode) =
             (Some(sight.cells), Some(sight.tick), sight.colour.parse()?);

@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 use crate::exhibit::{BOARDS, Exhibit};
 use crate::lab::Link;
 use crate::protocol::reply;
-use crate::sights::Sight;
+use crate::sights::SIGHTS;
 
 pub(super) const MAX_UPLOAD_BYTES: usize = 1 << 30;
 
@@ -61,7 +61,7 @@ pub(super) async fn catalogue() -> Json<Value> {
     Json(reply(BUILT_IN.iter().map(world).collect::<Result<Value>>().map(|worlds| {
         json!({
             "worlds": worlds,
-            "sights": Sight::all(),
+            "sights": SIGHTS,
             "boards": BOARDS.map(start),
             "patterns": LIBRARY.iter().map(|named| start((named.name, named.about))).collect::<Value>(),
             "rules": RULE_NAMES,

@@ -6,6 +6,8 @@ import { askPond, on, state } from "../link.js";
 /** @import { Ancestor, Finding } from "../protocol.js" */
 
 let page = "program";
+/** The bot and the genome whose ancestry is shown. */
+let traced = "";
 
 /** @param {string} name */
 function turnTo(name) {
@@ -39,9 +41,11 @@ function rowOf({ cell, verdict, effect, interval, replacements }, role) {
 }
 
 on("scan", (scan) => {
-  element("findings").replaceChildren(...(scan?.cells ?? []).map((cell, index) => rowOf(cell, scan?.roles[index] ?? "")));
+  element("findings").replaceChildren(
+    ...(scan?.cells ?? []).map((cell, index) => rowOf(cell, scan?.roles[index] ?? "")),
+  );
   button("scan").hidden = scan?.isFinished ?? false;
-  const warning = scan?.isViable ? "" : " The original itself dies out there, so this shows only what lets it hold out longer.";
+  const warning = scan?.isViable ? "" : " The original itself barely lasts there, so this shows little.";
   write(
     "scan-note",
     scan
@@ -59,9 +63,6 @@ function stepOf({ serial, tick, origin, change }) {
   return make("li", {}, make("button", { title: "Light up all its descendants", onclick }, ...words));
 }
 
-/** The bot and the genome whose ancestry is shown. */
-let traced = "";
-
 async function showAncestry() {
   const { bot, program, time } = state;
   const subject = page === "ancestry" && bot ? `${Number(time?.now) - bot.age} ${program?.genes}` : "";
@@ -70,6 +71,9 @@ async function showAncestry() {
   if (!subject) return;
   const ancestors = /** @type {Ancestor[]} */ (await askPond("lineage"));
   element("ancestors").replaceChildren(...ancestors.map(stepOf));
-  write("ancestry-note", `${count(ancestors.length - 1)} mutations lead from the founder to this bot. Each is listed by its tick.`);
+  write(
+    "ancestry-note",
+    `${count(ancestors.length - 1)} ${ancestors.length === 2 ? "mutation leads" : "mutations lead"} from the founder to this bot. Each is listed by its tick.`,
+  );
 }
 on("bot", showAncestry);

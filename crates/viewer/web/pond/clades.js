@@ -15,7 +15,9 @@ let bands = new Map();
 
 /** @param {Clade | undefined} clade */
 function tell(clade = [...bands.values()].find(isLit)) {
-  const fate = clade?.bots ? `has ${count(clade.bots)} bots now` : "has died out";
+  const fate = clade?.bots
+    ? `has ${count(clade.bots)} ${clade.bots === 1 ? "bot" : "bots"} now`
+    : "has died out";
   write("clade", clade ? `This clade arose at tick ${count(clade.born)}, and ${fate}.` : HINT);
 }
 

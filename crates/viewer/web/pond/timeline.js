@@ -66,14 +66,26 @@ on("history", ({ svg, marks, milestones }) => {
   if (marked !== JSON.stringify([marks, milestones])) {
     marked = JSON.stringify([marks, milestones]);
     /** @type {(at: number, what: string, className: string, onclick: () => unknown) => [HTMLElement, number]} */
-    const pin = (at, what, className, onclick) => [make("button", { title: `Tick ${count(at)}: ${what}`, className, onclick }), at];
+    const pin = (at, what, className, onclick) => [
+      make("button", { title: `Tick ${count(at)}: ${what}`, className, onclick }),
+      at,
+    ];
     pins = [
       ...marks.map(([at, what]) => pin(at, what, "change", () => seek(at))),
       ...milestones.map((it) => pin(it.tick, it.name, "milestone", () => visit(it))),
     ];
     element("marks").replaceChildren(...pins.map(([mark]) => mark));
     const rows = milestones.map((it) =>
-      make("li", {}, make("button", { onclick: () => visit(it) }, make("span", { className: "address" }, count(it.tick)), it.name)),
+      make(
+        "li",
+        {},
+        make(
+          "button",
+          { onclick: () => visit(it) },
+          make("span", { className: "address" }, count(it.tick)),
+          it.name,
+        ),
+      ),
     );
     element("milestones").replaceChildren(...rows);
   }
