@@ -1,6 +1,6 @@
 //! Real pattern files, against results that other programs agree on.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::Read;
 use std::path::Path;
@@ -8,10 +8,14 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use pondlife_life::{Method, Options, Universe};
 
-/// `expected.tsv` has a file's name, its population, and its population, width and height after
-/// 100 generations.
 pub fn run(folder: &Path) -> Result<()> {
-    let mut files = HashMap::new();
+    let files = patterns(folder)?;
+    results(folder, &files)?;
+    crate::naturalist::conformance(folder, &files)
+}
+
+fn patterns(folder: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
+    let mut files = BTreeMap::new();
     let archive = flate2::read::GzDecoder::new(fs::File::open(folder.join("patterns.tar.gz"))?);
     for entry in tar::Archive::new(archive).entries()? {
         let (mut entry, mut bytes) = (entry?, Vec::new());
@@ -21,6 +25,12 @@ pub fn run(folder: &Path) -> Result<()> {
             bytes,
         );
     }
+    Ok(files)
+}
+
+/// `expected.tsv` has a file's name, its population, and its population, width and height after
+/// 100 generations.
+fn results(folder: &Path, files: &BTreeMap<String, Vec<u8>>) -> Result<()> {
     let (mut passed, mut failed) = (0, 0);
     for row in fs::read_to_string(folder.join("expected.tsv"))?.lines().skip(1) {
         let (name, expected) = row.split_once('\t').context("a row has no results")?;

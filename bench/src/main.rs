@@ -7,6 +7,7 @@ mod evolved;
 mod instruments;
 mod life;
 mod meadow;
+mod naturalist;
 mod peers;
 
 use std::path::PathBuf;
@@ -46,9 +47,11 @@ enum Command {
         /// Such as Golly's Patterns/Life
         folder: PathBuf,
     },
+    /// Time the census and `identify`, and check a million soups' memory
+    Naturalist,
     /// Check Life pattern files against their known results
     Conformance {
-        /// Holds patterns.tar.gz and expected.tsv
+        /// Holds patterns.tar.gz, expected.tsv and census-pondlife-10000.tsv
         folder: PathBuf,
     },
 }
@@ -67,6 +70,7 @@ fn main() -> Result<()> {
         Command::Accept => accept::run(),
         Command::Life(arguments) => life::run(&arguments),
         Command::LifeCollection { folder } => life::collection(&folder),
+        Command::Naturalist => naturalist::run(),
         Command::Conformance { folder } => conformance::run(&folder),
     }
 }

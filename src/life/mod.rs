@@ -1,6 +1,9 @@
 //! `pondlife life`.
 
+mod census;
 mod film;
+mod identify;
+mod pattern;
 mod report;
 mod run;
 
@@ -8,7 +11,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use pondlife_io::{Output, fresh_seed, parse_count, parse_size};
-use pondlife_life::{Format, LIBRARY, Options, Rule, Universe};
+use pondlife_life::{Census, Format, LIBRARY, Options, Rule, Universe};
 
 use crate::arguments::bad_usage;
 use crate::{print, terminal};
@@ -19,7 +22,11 @@ const MIN_MEMORY: u64 = 4 << 20;
 pub enum Command {
     /// Play a pattern, for some generations or until it dies out or repeats
     Run(Box<run::Arguments>),
-    /// Place counters at random
+    /// Say what a pattern is, and what becomes of it
+    Identify(Box<identify::Arguments>),
+    /// Count the objects that random soups leave behind
+    Census(Box<census::Arguments>),
+    /// Place counters at random, or write one of a census's soups
     Soup(Box<Soup>),
     /// List the built-in patterns
     List,
@@ -31,8 +38,14 @@ pub enum Command {
 )]
 pub struct Soup {
     /// Width and height in cells, such as 256x256
-    #[arg(long, value_name = "WxH", value_parser = parse_size)]
-    size: (u64, u64),
+    #[arg(long, value_name = "WxH", value_parser = parse_size, required_unless_present = "root")]
+    size: Option<(u64, u64)>,
+    /// The root of a census, instead of a size
+    #[arg(long, value_name = "TEXT", requires = "number", conflicts_with_all = ["size", "density", "seed"])]
+    root: Option<String>,
+    /// Which of that root's soups
+    #[arg(long, value_name = "N", requires = "root", value_parser = parse_count::<u64>)]
+    number: Option<u64>,
     /// The chance that each cell is alive
     #[arg(long, value_name = "P", default_value_t = 0.5)]
     density: f64,
@@ -87,6 +100,8 @@ fn write_pattern(universe: &Universe, output: &Output) -> Result<()> {
 pub fn run(command: &Command) -> Result<()> {
     match command {
         Command::Run(arguments) => run::run(arguments),
+        Command::Identify(arguments) => identify::run(arguments),
+        Command::Census(arguments) => census::run(arguments),
         Command::Soup(arguments) => soup(arguments),
         Command::List => LIBRARY
             .iter()
@@ -98,9 +113,14 @@ fn soup(arguments: &Soup) -> Result<()> {
     let output = arguments.out.as_deref().map(Output::new).transpose()?;
     let seed = arguments.seed.map_or_else(fresh_seed, Ok)?;
     let options = arguments.universe.options();
-    let soup =
-        Universe::soup(arguments.size, arguments.density, seed, &options).map_err(bad_usage)?;
-    if arguments.seed.is_none() {
+    let soup = match arguments.root.as_ref().zip(arguments.number) {
+        Some((root, number)) => Census::soup(root, number, &options),
+        None => {
+            Universe::soup(arguments.size.unwrap_or_default(), arguments.density, seed, &options)
+        }
+    };
+    let soup = soup.map_err(bad_usage)?;
+    if arguments.seed.is_none() && arguments.root.is_none() {
         terminal::note(format_args!("Seed {seed}; repeat this soup with --seed {seed}"));
     }
     match output {

@@ -1,16 +1,17 @@
 //! `pondlife life run`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::HumanBytes;
 use num_bigint::BigUint;
-use pondlife_io::{grouped, open_input, parse_count, user_file};
-use pondlife_life::{Fate, Named, Options, Progress, Universe, Watch};
+use pondlife_io::{grouped, parse_count};
+use pondlife_life::{Fate, Options, Progress, Universe, Watch};
 use pondlife_render::LifeCamera;
 
+use super::pattern::Pattern;
 use super::report::Report;
 use super::{UniverseArguments, film, pattern_file, write_pattern};
 use crate::arguments::{Claims, Threads, bad_usage, count, file_ending};
@@ -28,8 +29,8 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A built-in name (see `life list`), a pattern file, or - for standard input
-    pattern: PathBuf,
+    #[command(flatten)]
+    pattern: Pattern,
     /// How many generations to play [default: until it dies out or repeats]
     #[arg(long, value_name = "N", value_parser = parse_count::<BigUint>)]
     gens: Option<BigUint>,
@@ -62,11 +63,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let is_piped = arguments.pattern == Path::new("-");
-    let file =
-        user_file(&arguments.pattern, |name| Named::find(name).is_ok()).filter(|_| !is_piped);
     let mut claims = Claims::default();
-    file.inspect(|file| claims.input(file));
+    arguments.pattern.file().inspect(|file| claims.input(file));
     let out = claims.output("--out", arguments.out.as_ref())?;
     let image = claims.output("--image", arguments.image.as_ref())?;
     let video = claims.output("--video", arguments.video.as_ref())?;
@@ -79,18 +77,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
 
     let (options, zoom) = (arguments.universe.options(), arguments.scale.map(|n| n as u32));
-    let name = if is_piped {
-        "standard input".to_owned()
-    } else {
-        arguments.pattern.display().to_string()
-    };
-    let bytes = match file {
-        Some(file) => Universe::read_bytes(open_input(file)?, &options).context(name.clone())?,
-        None if is_piped => {
-            Universe::read_bytes(std::io::stdin(), &options).context(name.clone())?
-        }
-        None => Named::find(&name)?.file().into_bytes(),
-    };
+    let (name, bytes) = (arguments.pattern.name(), arguments.pattern.bytes(&options)?);
     arguments.threads.install(|| {
         let start =
             |bytes: &[u8], options: &Options| Universe::read(bytes, options).context(name.clone());
@@ -135,7 +122,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 /// Does `work` under a progress bar that runs for `generations` from `first`.
-fn watching<T>(
+pub fn watching<T>(
     first: &BigUint,
     generations: &BigUint,
     interrupt: &AtomicBool,

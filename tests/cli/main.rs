@@ -4,6 +4,7 @@ mod genome;
 mod golly;
 mod instruments;
 mod life;
+mod naturalist;
 mod page;
 mod run;
 mod sweep;

@@ -224,3 +224,17 @@ inPage(
     await eventually(async () => assert((await lab.number("#generation")) > 0));
   },
 );
+
+inPage("objects are named under the pointer, and listed", { view: "gosper-gun" }, async (lab, page) => {
+  await page.mouse.move(...(await lab.pixelOf(12, 4)));
+  await lab.shows("#label", /Gosper glider gun\s+gun, period 30/);
+  await page.mouse.move(...(await lab.pixelOf(10, -4)));
+  await page.locator("#label").waitFor({ state: "hidden" });
+  await lab.paste("xp2_7");
+  await lab.shows("#population", 39);
+  await lab.shows("#label", /blinker\s+oscillator, period 2/);
+
+  await page.keyboard.press("4");
+  await lab.shows("#objects-note", /generation 0: 2 objects/);
+  await lab.shows("#objects", /blinker.*Gosper glider gun/s);
+});

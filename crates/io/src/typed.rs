@@ -58,6 +58,22 @@ impl Shard {
     pub fn has(self, job: u64) -> bool {
         job % self.count == self.remainder
     }
+
+    /// How many of the jobs from 0 up to `end` are.
+    pub fn jobs_below(self, end: u64) -> u64 {
+        end.saturating_sub(self.remainder).div_ceil(self.count)
+    }
+}
+
+impl std::fmt::Display for Shard {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(
+            out,
+            "{}/{}",
+            if self.remainder == 0 { self.count } else { self.remainder },
+            self.count
+        )
+    }
 }
 
 /// All the jobs.

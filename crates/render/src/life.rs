@@ -106,6 +106,12 @@ impl LifeCamera {
         Self::new(bounds, zoom, 1100)
     }
 
+    /// For a small picture of it, about `side` pixels each way at most.
+    pub fn for_thumbnail(bounds: Option<Bounds>, side: u32) -> Result<Self> {
+        let camera = Self::new(bounds, None, side)?;
+        Ok(Self { zoom: (side / camera.width.max(camera.height)).clamp(1, 12), ..camera })
+    }
+
     fn new(bounds: Option<Bounds>, zoom: Option<u32>, limit: u32) -> Result<Self> {
         const MARGIN: u32 = 2;
         let empty = Bounds { x: 0.into(), y: 0.into(), width: 8.into(), height: 8.into() };

@@ -87,26 +87,26 @@ impl Exhibit {
 
     /// Whether a name is that of a built-in pattern, or of a board.
     pub fn is_built_in_life(name: &str) -> bool {
-        BOARDS.iter().any(|(board, _)| *board == name) || Named::find(name).is_ok()
+        BOARDS.iter().any(|(board, _)| *board == name) || Named::spelt_by(name).is_ok()
     }
 
     /// A built-in pattern or board.
     pub fn built_in_life(name: &str) -> Result<Self> {
         let options = life_options();
-        let universe = match (name, Named::find(name)) {
+        let universe = match (name, Named::spelt_by(name)) {
             ("life", _) => Universe::from_cells([], &options)?,
             ("soup", _) => {
                 let options = Options { rule: Some("B3/S23:T320,176".parse()?), ..options };
                 Universe::soup((320, 176), 0.35, fresh_seed()?, &options)?
             }
-            (_, Ok(named)) => Universe::read(named.file().as_bytes(), &options)?,
+            (_, Ok(file)) => Universe::read(file.as_bytes(), &options)?,
             (_, Err(_)) => {
                 let names = BUILT_IN.iter().chain(&BOARDS).map(|(name, _)| *name);
                 let names = names.chain(LIBRARY.iter().map(|named| named.name));
                 bail!(unknown("file, built-in world or pattern", name, names))
             }
         };
-        Ok(Self(Box::new(LifeSession::new(name.to_owned(), universe, true)?)))
+        Ok(Self(Box::new(LifeSession::new(title(name.as_ref()), universe, true)?)))
     }
 
     /// What a page picks from the gallery, with the size and seed as typed. It reads no file.

@@ -12,7 +12,7 @@ use tokio::sync::{oneshot, watch};
 
 use crate::exhibit::{Exhibit, Played, Session};
 use crate::pacer::Pacer;
-use crate::protocol::{Answer, Errand, Request};
+use crate::protocol::{Answer, Errand, LifeRequest, Request};
 use crate::scene::Scene;
 
 /// While playing, it looks up this often; at rest, only to see whether it should stop.
@@ -163,7 +163,10 @@ impl Lab {
     }
 
     pub fn handle(&mut self, request: Request) -> Result<Value> {
-        if !matches!(request, Request::Play | Request::Speed(_)) {
+        if !matches!(
+            request,
+            Request::Play | Request::Speed(_) | Request::Life(LifeRequest::Sight(_))
+        ) {
             (self.is_stale, self.is_urgent) = (true, true);
         }
         match request {

@@ -119,6 +119,10 @@ pub(crate) enum LifeRequest {
     /// A step is 2 to this power of generations.
     Power(u16),
     Laws(bool),
+    /// The object at a cell.
+    Sight([i64; 2]),
+    /// All the objects.
+    Objects,
     #[serde(untagged)]
     Edit(Edit),
 }

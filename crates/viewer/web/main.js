@@ -13,6 +13,7 @@ import "./pond/clades.js";
 import "./pond/settings.js";
 import "./life/tools.js";
 import "./life/controls.js";
+import "./life/objects.js";
 import { connect } from "./link.js";
 import { start } from "./stage.js";
 

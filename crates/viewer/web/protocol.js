@@ -96,6 +96,10 @@
  *
  * @typedef {{arena: string, isViable: boolean, isFinished: boolean, cells: Finding[], roles: string[]}} Scan
  *
+ * @typedef {{kind: string, name: string | null, apgcode: string | null, period: number, speed: string | null}} Identity
+ * @typedef {{identity: Identity, frames: Rectangle[]}} Sighting
+ * @typedef {{generation: string, kinds: (Sighting & {count: number})[], unlisted: number, unsettled: number}} Objects
+ *
  * @typedef {{title: string, svg: string, layers: {name: string, colour: string, now: number}[]}} Chart
  *
  * @typedef {object} Parts Each is sent when it changes. Counts that can outgrow a double are text.

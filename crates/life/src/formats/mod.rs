@@ -14,6 +14,7 @@ use flate2::{Compression, read::MultiGzDecoder, write::GzEncoder};
 use num_bigint::BigInt;
 use pondlife_io::{decode_text, grouped, quoted, read_limited};
 
+use crate::naturalist::{cells_of, is_apgcode, name_of};
 use crate::tree::{Bounds, Builder, Tree};
 use crate::universe::{Options, Universe};
 use header::{Header, Lines};
@@ -23,6 +24,7 @@ const GZIP_ALLOWANCE: u64 = 64 << 20;
 const GZIP_RATIO: u64 = 100;
 /// The most that is spelt out one by one: live cells, or in plaintext all cells.
 const MAX_LISTED: u64 = 1 << 32;
+const MAX_APGCODE_BYTES: usize = 1_000_000;
 
 /// A way to write a pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +73,7 @@ impl Universe {
         read_limited(file, options.memory() / 2).context("the file is too large for --memory")
     }
 
-    /// Reads RLE, plaintext, Life 1.05 or 1.06, or macrocell, gzipped or not.
+    /// Reads RLE, plaintext, Life 1.05 or 1.06, macrocell or an apgcode, gzipped or not.
     pub fn read(bytes: &[u8], options: &Options) -> Result<Self> {
         let (memory, unzipped) = (options.memory(), &mut Vec::new());
         let mut bytes = bytes;
@@ -88,6 +90,9 @@ impl Universe {
         );
 
         let (text, mut header) = (decode_text(bytes), Header::default());
+        if is_apgcode(text.trim()) {
+            return Self::read_apgcode(text.trim(), options);
+        }
         let mut lines = Lines::new(&text);
         let syntax = sniff(&mut lines, &mut header)?;
         let rule = header.rule(options)?;
@@ -113,6 +118,19 @@ impl Universe {
         }
         let universe = Self::new(tree, rule, options)?;
         Ok(Self { generation: header.generation, comments: header.comments, ..universe })
+    }
+
+    fn read_apgcode(code: &str, options: &Options) -> Result<Self> {
+        ensure!(
+            code.len() <= MAX_APGCODE_BYTES,
+            "an apgcode has at most {} characters",
+            grouped(MAX_APGCODE_BYTES)
+        );
+        let plane = Options { rule: None, ..options.clone() };
+        let mut universe = Self::from_cells(cells_of(code)?, &plane)?;
+        options.rule.iter().try_for_each(|rule| universe.set_rule(rule.clone()))?;
+        universe.comments.extend(name_of(code, &universe.rule).map(|name| format!("Name: {name}")));
+        Ok(universe)
     }
 
     /// Writes the pattern with its position, rule, generation and comments.

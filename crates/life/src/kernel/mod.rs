@@ -30,6 +30,8 @@ type Row<V> = [V; 2];
 struct Block<'a, S: Simd, V: SimdInt<S>> {
     simd: S,
     words: &'a mut [V::Element],
+    /// Whether it was written long enough ago to be read back at an offset without a stall.
+    is_stored: bool,
 }
 
 /// Where a block of `rows` rows, for vectors of `lanes` words, keeps a row's even or odd columns.
@@ -75,9 +77,26 @@ impl Kernel {
         words: &mut [V::Element],
         is_odd: bool,
         generations: u32,
+        between: impl FnMut(&mut [V::Element]),
+    ) {
+        self.play(Block::<S, V> { simd, words, is_stored: false }, is_odd, generations, between);
+    }
+
+    /// Plays one generation on a block that has been waiting in memory.
+    #[inline(always)]
+    pub fn step<S: Simd, V: SimdInt<S>>(&self, simd: S, words: &mut [V::Element], is_odd: bool) {
+        self.play(Block::<S, V> { simd, words, is_stored: true }, is_odd, 1, |_| ());
+    }
+
+    #[inline(always)]
+    fn play<S: Simd, V: SimdInt<S>>(
+        &self,
+        mut block: Block<S, V>,
+        is_odd: bool,
+        generations: u32,
         mut between: impl FnMut(&mut [V::Element]),
     ) {
-        let mut block = Block::<S, V> { simd, words };
+        let simd = block.simd;
         let phases =
             (0..generations as usize).map(|generation| (generation + usize::from(is_odd)) % 2);
         match self {
@@ -140,7 +159,12 @@ impl<S: Simd, V: SimdInt<S>> Block<'_, S, V> {
 
     #[inline(always)]
     fn row(&self, row: usize) -> Row<V> {
-        let (even, odd) = self.words[2 * row * V::LEN..][..2 * V::LEN].split_at(V::LEN);
+        self.row_at(2 * row * V::LEN)
+    }
+
+    #[inline(always)]
+    fn row_at(&self, word: usize) -> Row<V> {
+        let (even, odd) = self.words[word..][..2 * V::LEN].split_at(V::LEN);
         [V::from_slice(self.simd, even), V::from_slice(self.simd, odd)]
     }
 
@@ -154,12 +178,18 @@ impl<S: Simd, V: SimdInt<S>> Block<'_, S, V> {
     /// The row above each strip, which is the last of the strip before.
     #[inline(always)]
     fn above(&self) -> Row<V> {
+        if self.is_stored {
+            return self.row_at(2 * (self.rows() - 1) * V::LEN - 1);
+        }
         let [even, odd] = self.row(self.rows() - 1);
         [even.rotate_elements_right::<1>(), odd.rotate_elements_right::<1>()]
     }
 
     #[inline(always)]
     fn below(&self) -> Row<V> {
+        if self.is_stored {
+            return self.row_at(1);
+        }
         let [even, odd] = self.row(0);
         [even.rotate_elements_left::<1>(), odd.rotate_elements_left::<1>()]
     }

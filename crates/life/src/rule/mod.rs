@@ -69,6 +69,11 @@ impl Rule {
         self.board
     }
 
+    /// Whether it is Conway's, on any board.
+    pub(crate) fn is_life(&self) -> bool {
+        self.table == Self::default().table
+    }
+
     /// The tables for stepping from even and from odd generations.
     ///
     /// Under B0 the empty plane comes alive, so what is stored is where cells differ from the

@@ -1,5 +1,6 @@
 //! Web pages that hold all that they show, and run no script.
 
+mod census;
 mod run;
 
 use anyhow::Result;
@@ -8,6 +9,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::chart::{Chart, Style};
 use crate::picture::{Picture, css};
+pub use census::census;
 pub use run::{RunReport, genome, reproduction};
 
 /// A whole page.
@@ -75,9 +77,12 @@ fn key(background: &str, name: &str) -> Markup {
 }
 
 fn shot(picture: &Picture, caption: &str) -> Result<Markup> {
+    Ok(photo(&png(picture)?, caption))
+}
+
+fn png(picture: &Picture) -> Result<Vec<u8>> {
     let mut png = Vec::new();
-    picture.write_png(&mut png)?;
-    Ok(photo(&png, caption))
+    picture.write_png(&mut png).map(|()| png)
 }
 
 fn data(kind: &str, bytes: &[u8]) -> String {

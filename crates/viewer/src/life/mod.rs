@@ -1,6 +1,7 @@
 //! Life on show: stepping it, and telling pages of it.
 
 mod editor;
+mod objects;
 mod requests;
 
 use std::io::Write;

@@ -25,6 +25,10 @@ impl LifeSession {
                 ensure!(power <= MAX_POWER, "a step is at most 2^{MAX_POWER} generations");
                 (self.power, self.batch) = (power, 1);
             }
+            LifeRequest::Sight(cell) => return self.object_at(near(cell)?).map(Answer::from),
+            LifeRequest::Objects => {
+                return self.objects().map(|value| Answer { value, pauses: true });
+            }
             LifeRequest::Copy => return self.copy().map(|text| Value::from(text).into()),
             LifeRequest::Edit(edit) => {
                 // These only go back to what was there, so they change a built-in start no further.

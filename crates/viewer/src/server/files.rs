@@ -71,12 +71,12 @@ pub(super) async fn catalogue() -> Json<Value> {
     })))
 }
 
-/// A picture of a built-in pattern.
+/// A picture of a built-in pattern, or of an apgcode.
 pub(super) async fn pattern(Path((_, name)): Path<(String, String)>) -> Response {
     let draw = || {
         let options = Options { memory: Some(1 << 24), ..Options::default() };
-        let universe = Universe::read(Named::find(&name)?.file().as_bytes(), &options)?;
-        let (camera, mut png) = (LifeCamera::for_image(universe.bounds(), Some(12))?, Vec::new());
+        let universe = Universe::read(Named::spelt_by(&name)?.as_bytes(), &options)?;
+        let (camera, mut png) = (LifeCamera::for_thumbnail(universe.bounds(), 480)?, Vec::new());
         camera.shoot(&universe).write_png(&mut png).map(|()| png)
     };
     draw().map_or(StatusCode::NOT_FOUND.into_response(), |png| {
