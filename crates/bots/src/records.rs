@@ -100,6 +100,7 @@ impl Origin {
 impl Records {
     /// Registers a tick's turns, in an order that does not depend on who played them when: new
     /// strains by cell, but after a parent that is new too, and then the bots.
+    #[expect(clippy::vec_box, reason = "each goes into the register in its box")]
     pub(crate) fn enter(
         &mut self,
         mut mutants: Vec<Box<Mutant>>,

@@ -72,7 +72,7 @@ pub fn distinct(index: usize) -> Rgb {
         [245, 230, 100],
         [150, 130, 255],
     ];
-    let pale = if index / HUES.len() % 2 == 0 { 0.0 } else { 0.6 };
+    let pale = if (index / HUES.len()).is_multiple_of(2) { 0.0 } else { 0.6 };
     blend([(HUES[index % HUES.len()], 1.0 - pale), ([255; 3], pale)])
 }
 

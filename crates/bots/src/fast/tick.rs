@@ -35,6 +35,7 @@ pub(super) struct Ledger {
     /// Bots that carry their old tag, or their parent's, until [`Player::store_mutants`].
     pub unstored: Vec<(Site, Mutant)>,
     /// Those that have been stored, if they are to be registered.
+    #[expect(clippy::vec_box, reason = "each goes into the register in its box")]
     pub mutants: Vec<Box<Mutant>>,
 }
 

@@ -49,6 +49,7 @@ pub struct Plain {
 #[derive(Clone, Default)]
 struct Ledger {
     tally: Tally,
+    #[expect(clippy::vec_box, reason = "each goes into the register in its box")]
     mutants: Vec<Box<Mutant>>,
     joiners: Vec<Strain>,
     leavers: Vec<Strain>,

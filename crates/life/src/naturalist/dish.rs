@@ -231,8 +231,8 @@ impl Dish {
             is_cramped |= column.wrapping_sub(3).max(row.wrapping_sub(3)) >= side - 6;
             let at = 4 * column * pitch + WORDS * row - 2;
             let near = &self.words[at - 4 * pitch..at + 7 * pitch + 16];
-            // SAFETY: `near` reaches from the first plane of the west tile to the last of the east.
             let load = |plane: usize| {
+                // SAFETY: `near` reaches from the first plane of the west tile to the last of the east.
                 u16x16::from_slice(simd, unsafe {
                     near.get_unchecked(plane * pitch..plane * pitch + 16)
                 })
@@ -255,8 +255,10 @@ impl Dish {
             }
         }
         for (&tile, Block(block)) in self.due.iter().zip(&*blocks) {
-            let (own_words, mut changes) =
-                (&mut self.words[address(tile, side) - 2..][..3 * pitch + 16], own ^ own);
+            let (own_words, mut changes) = (
+                &mut self.words[address(tile, side) - 2..][..3 * pitch + 16],
+                u16x16::splat(simd, 0),
+            );
             for (plane, words) in block.as_chunks::<16>().0.iter().enumerate() {
                 // SAFETY: `own_words` reaches to the end of the last plane.
                 let kept =

@@ -19,9 +19,11 @@ pub(super) type Gliders = Vec<Option<Object>>;
 impl Naturalist {
     pub(super) fn find_gliders(&mut self) -> Gliders {
         let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| Spot::new(x, y));
-        if self.orientations.len() < 8 || self.scratch.alternates() || !self.has_speed_limit() {
-            return Vec::new();
-        } else if self.recurrence(&glider, STEP) != Some((STEP, Spot::new(1, 1))) {
+        if self.orientations.len() < 8
+            || self.scratch.alternates()
+            || !self.has_speed_limit()
+            || self.recurrence(&glider, STEP) != Some((STEP, Spot::new(1, 1)))
+        {
             return Vec::new();
         }
         let (phases, mut gliders) = (self.phases(&glider, STEP), vec![None; 512]);

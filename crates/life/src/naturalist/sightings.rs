@@ -146,20 +146,18 @@ impl Naturalist {
             let (groups, mut is_taken) =
                 (gathered(&restless, &objects, reach), vec![false; objects.len()]);
             restless.clear();
-            for (index, (piece, helpers)) in groups.into_iter().enumerate() {
-                let mut whole: Vec<_> = helpers
-                    .iter()
-                    .flat_map(|&helper| objects[helper].cells(0))
-                    .chain(piece.iter().copied())
-                    .collect();
-                whole.sort_unstable();
+            for (index, (piece, mut helpers)) in groups.into_iter().enumerate() {
+                let whole = joined(&piece, &helpers, &objects);
                 let is_tried = index < MAX_TRIES && whole.len() <= MAX_PIECE;
-                if is_tried && self.recognise(&whole, 0, PATIENCE, &mut objects) {
-                } else if let Some(gun) = is_tried.then(|| self.gun(&whole)).flatten() {
-                    guns.push((gun, whole));
-                } else {
-                    restless.extend(piece);
-                    continue;
+                if !(is_tried && self.recognise(&whole, 0, PATIENCE, &mut objects)) {
+                    match is_tried.then(|| self.least_gun(&piece, &mut helpers, &objects)).flatten()
+                    {
+                        Some(gun) => guns.push((gun, joined(&piece, &helpers, &objects))),
+                        None => {
+                            restless.extend(piece);
+                            continue;
+                        }
+                    }
                 }
                 helpers.into_iter().for_each(|helper| is_taken[helper] = true);
             }
@@ -183,6 +181,23 @@ impl Naturalist {
         (described.chain(guns).collect(), restless)
     }
 
+    /// The gun that a piece is with its helpers, which lose any that it can do without.
+    fn least_gun(
+        &mut self,
+        piece: &[Spot],
+        helpers: &mut Vec<usize>,
+        objects: &[Object],
+    ) -> Option<Identity> {
+        let mut gun = self.gun(&joined(piece, helpers, objects))?;
+        for helper in helpers.clone() {
+            let others: Vec<_> = helpers.iter().copied().filter(|&other| other != helper).collect();
+            if let Some(smaller) = self.gun(&joined(piece, &others, objects)) {
+                (gun, *helpers) = (smaller, others);
+            }
+        }
+        Some(gun)
+    }
+
     /// What some cells are, if they are a gun that is already firing.
     fn gun(&mut self, cells: &[Spot]) -> Option<Identity> {
         let cells: Vec<_> = cells.iter().map(|&cell| cell - cells[0]).collect();
@@ -199,6 +214,14 @@ impl Naturalist {
     }
 }
 
+/// The cells of a piece and of its helpers, in order.
+fn joined(piece: &[Spot], helpers: &[usize], objects: &[Object]) -> Vec<Spot> {
+    let mut cells = piece.to_vec();
+    cells.extend(helpers.iter().flat_map(|&helper| objects[helper].cells(0)));
+    cells.sort_unstable();
+    cells
+}
+
 /// Cells that are within reach of each other, each with the objects at rest that are within reach
 /// of them.
 fn gathered(cells: &[Spot], objects: &[Object], reach: i32) -> Vec<(Vec<Spot>, Vec<usize>)> {
@@ -212,7 +235,9 @@ fn gathered(cells: &[Spot], objects: &[Object], reach: i32) -> Vec<(Vec<Spot>, V
     theirs.sort_unstable();
     let (spots, owners): (Vec<_>, Vec<_>) = theirs.into_iter().unzip();
     let mut sets = UnionFind::new(cells.len() + objects.len());
-    (0..).zip(labels(cells, reach)).for_each(|(cell, label)| _ = sets.union(cell, label));
+    for piece in shape::grouped(labels(cells, reach).into_iter().zip(0..)) {
+        piece.iter().for_each(|&cell| _ = sets.union(cell, piece[0]));
+    }
     for_neighbours(cells, &spots, reach, -reach..=reach, |cell, other| {
         _ = sets.union(cell as u32, (cells.len() + owners[other]) as u32)
     });
