@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-use pondlife_bots::{Change, Genome, Size, World};
+use pondlife_bots::{Genome, Size, World};
 use pondlife_io::{fresh_seed, open_input, parse_count, parse_size};
 use pondlife_lab::{Source, Study};
 
@@ -65,12 +65,7 @@ impl Start {
                 bail!(bad_usage(anyhow!("a saved world keeps its founders; remove --founder")))
             }
             Source::Saved(mut study) => {
-                if let Some(seed) = self.seed.filter(|&seed| seed != study.world().seed()) {
-                    study.intervene(Change::seed(seed));
-                }
-                for (key, value) in &self.set {
-                    study.intervene(Change::set(key, value).map_err(bad_setting)?);
-                }
+                study.amend(self.seed, &self.set).map_err(bad_setting)?;
                 Ok(*study)
             }
         }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use pondlife_bots::{Genome, Size, World};
 use pondlife_io::grouped;
 use pondlife_lab::{Arena, Duel, Finding, Scan, ScanPlan, Verdict};
@@ -60,7 +60,7 @@ pub struct DuelArguments {
 
 #[derive(clap::Args)]
 struct Venue {
-    /// Play in the layer round this row of the world [default in a scan: the genome's own]
+    /// Play in the layer round this row of the world; without it, a scan uses the genome's own
     #[arg(long, value_name = "ROW", value_parser = count::<0, 65_535>)]
     depth: Option<u64>,
     /// Change a setting of the arena, where mutation.rate is 0; may be repeated
@@ -75,11 +75,7 @@ struct Venue {
 
 impl Venue {
     fn arena(&self, home: &World, size: Size, row: Option<u32>) -> Result<Arena> {
-        let (row, height) = (self.depth.map(|row| row as u32).or(row), home.size().height());
-        ensure!(
-            row.is_none_or(|row| row < height),
-            bad_usage(anyhow!("--depth must be below the world's {height} rows"))
-        );
+        let row = self.depth.map(|row| row as u32).or(row);
         let mut arena = Arena::new(home, size, row).map_err(bad_usage)?;
         for (key, value) in &self.set {
             arena.set(key, value).map_err(|error| bad_usage(error.context("--set")))?;

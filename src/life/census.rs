@@ -1,14 +1,11 @@
 //! `pondlife life census`.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
+use std::time::Instant;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use pondlife_io::{
-    Output, Shard, decode_text, fresh_seed, grouped, open_input, quoted, read_limited,
-};
+use anyhow::{Result, anyhow, ensure};
+use pondlife_io::{Output, Shard, fresh_seed, grouped, quoted};
 use pondlife_life::{Census, Rule, Surveyors, name_of};
 use pondlife_render::report;
 
@@ -16,9 +13,6 @@ use super::rule;
 use crate::arguments::{Claims, Threads, bad_usage, count, file_ending};
 use crate::{print, terminal};
 
-const ROUND: Duration = Duration::from_millis(250);
-const SAVE_INTERVAL: Duration = Duration::from_secs(5);
-const MAX_FILE_BYTES: u64 = 256 << 20;
 const MAX_ROOT_BYTES: usize = 1000;
 const MAX_ROWS: usize = 200;
 
@@ -78,13 +72,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let page = claims.output("--report", arguments.report.as_ref())?;
     let (mut census, start) = (begin(arguments)?, Instant::now());
     let rule: Rule = census.rule.parse()?;
+    Surveyors::check(&rule).map_err(bad_usage)?;
     let counted = match arguments.merge.is_empty() {
-        true => arguments.threads.install(|| take(&mut census, &rule, arguments, save.as_ref())),
+        true => arguments.threads.install(|| take(&mut census, arguments, save.as_ref())),
         false => Ok(()),
     };
-    if counted.as_ref().is_err_and(|error| error.is::<crate::arguments::BadUsage>()) {
-        return counted;
-    }
 
     // Whatever stopped the count, what it has reached is worth keeping.
     let mut json = serde_json::to_value(&census)?;
@@ -99,22 +91,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
 /// What has been counted before.
 fn begin(arguments: &Arguments) -> Result<Census> {
-    let read = |path: &Path| -> Result<Census> {
-        let bytes = read_limited(open_input(path)?, MAX_FILE_BYTES)?;
-        serde_json::from_str(&decode_text(&bytes))
-            .with_context(|| format!("{} is not the JSON of a census", path.display()))
-    };
     let saved = arguments.save.iter().filter(|save| save.exists());
-    let mut census = None;
-    for path in arguments.merge.iter().chain(saved) {
-        let part = read(path)?;
-        let root = arguments.root.as_ref().unwrap_or(&part.root);
-        let rule = arguments.rule.clone().map_or_else(|| part.rule.parse(), Ok)?;
-        census
-            .get_or_insert_with(|| Census::new(root, &rule))
-            .merge(part)
-            .with_context(|| path.display().to_string())?;
-    }
+    let census = Census::read(
+        arguments.merge.iter().chain(saved),
+        arguments.root.as_deref(),
+        arguments.rule.as_ref(),
+    )?;
     let Some(census) = census else {
         let fresh = || {
             fresh_seed().map(|seed| format!("p{seed}")).inspect(|root| {
@@ -139,35 +121,18 @@ fn begin(arguments: &Arguments) -> Result<Census> {
     Ok(census)
 }
 
-fn take(
-    census: &mut Census,
-    rule: &Rule,
-    arguments: &Arguments,
-    save: Option<&Output>,
-) -> Result<()> {
-    let (shard, end) = (arguments.shard.unwrap_or_default(), arguments.soups);
-    let mut surveyors = Surveyors::new(rule).map_err(bad_usage)?;
+fn take(census: &mut Census, arguments: &Arguments, save: Option<&Output>) -> Result<()> {
+    let (shard, end, before) = (arguments.shard.unwrap_or_default(), arguments.soups, census.soups);
     let (stop, bar) =
         (terminal::catch_interrupts()?, terminal::progress_bar(census.left(shard, end)));
-    let (before, mut saved) = (census.soups, None::<Instant>);
-    loop {
-        census.advance(&mut surveyors, shard, end, ROUND);
-        let is_last = census.left(shard, end) == 0 || stop.load(Relaxed);
-        if is_last || saved.is_none_or(|saved| saved.elapsed() >= SAVE_INTERVAL) {
-            save.iter()
-                .try_for_each(|save| save.write(|file| Ok(serde_json::to_writer(file, census)?)))?;
-            saved = Some(Instant::now());
-        }
-        if is_last {
-            break;
-        }
+    census.take(&[shard], end, save, &stop, |census| {
         bar.set_position(census.soups - before);
         bar.set_message(format!(
             "{} soups, {} kinds of object",
             grouped(census.soups),
             grouped(census.objects.len())
         ));
-    }
+    })?;
     ensure!(
         census.left(shard, end) == 0,
         "interrupted after {} soups; the counts are of those",

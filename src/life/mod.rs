@@ -61,7 +61,7 @@ pub struct Soup {
 
 #[derive(clap::Args)]
 struct UniverseArguments {
-    /// A rule such as B36/S23, HighLife or B3/S23:T100,100 [default: the file's, or Life]
+    /// A rule such as B36/S23, HighLife or B3/S23:T100,100 [default: Life, unless a file names one]
     #[arg(long, value_name = "R", value_parser = rule)]
     rule: Option<Rule>,
     /// The most memory to use, such as 500M or 4G [default: half of what is available]

@@ -1,52 +1,8 @@
 //! Family trees, milestones, assays and reports.
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
-
-use crate::{Desk, is_installed};
+use crate::Desk;
 
 const SMALL: &str = "pond --size 96x48 --seed 3";
-
-/// A Python with the packages that read phylogenies, which is set up the first time.
-fn python() -> PathBuf {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("python");
-    let python = folder.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
-    let requirements = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/python/requirements.txt");
-    assert!(
-        python.exists()
-            || Command::new("python3")
-                .args(["-m", "venv"])
-                .arg(&folder)
-                .status()
-                .unwrap()
-                .success()
-    );
-    assert!(
-        Command::new(&python)
-            .args(["-m", "pip", "install", "-qr", requirements])
-            .status()
-            .unwrap()
-            .success()
-    );
-    python
-}
-
-#[test]
-fn other_peoples_tools_read_the_tree() {
-    if !is_installed("python3") {
-        return;
-    }
-    let (desk, python) = (Desk::new(), python());
-    for world in ["pond --ticks 4000", "primordial --ticks 300"] {
-        let end = desk
-            .json(&format!("run {world} --size 96x48 --seed 3 --phylogeny t.csv --save a.pond"));
-        desk.ok("run a.pond --ticks 0 --phylogeny t.nwk");
-        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/python/load_phylogeny.py");
-        let mut check = Command::new(&python);
-        check.current_dir(&desk.0).args([script, "t.csv", "t.nwk", &end["population"].to_string()]);
-        assert!(check.status().unwrap().success(), "{world}");
-    }
-}
 
 #[test]
 fn a_broken_run_and_a_replay_observe_what_an_unbroken_run_does() {

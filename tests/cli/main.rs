@@ -6,6 +6,8 @@ mod instruments;
 mod life;
 mod naturalist;
 mod page;
+#[cfg(debug_assertions)]
+mod python;
 mod run;
 mod sweep;
 

@@ -151,6 +151,10 @@ fn a_save_can_be_the_base() {
     desk.ok("sweep e.toml --out a");
     let hash = &desk.json("run a.pond --seed 2 --set eat.meat=7 --flare --ticks 200")["state_hash"];
     assert!(desk.text("a/runs.csv").lines().last().unwrap().contains(hash.as_str().unwrap()));
+
+    desk.ok("run a.pond --ticks 0 --tree --persistence 50 --save a.pond");
+    desk.write("e.toml", "world = 'a.pond'\nticks = 200\nseeds = 2\npersistence = 60");
+    desk.fails("sweep e.toml --out b", 1, "has a persistence of 50");
 }
 
 #[test]

@@ -8,5 +8,6 @@ mod typed;
 pub use input::{decode_text, open_input, read_limited, user_file};
 pub use output::{Draft, Output};
 pub use typed::{
-    Shard, as_cell, choose, fresh_seed, grouped, parse_count, parse_size, quoted, unknown,
+    Shard, as_cell, check_count, choose, fresh_seed, grouped, parse_count, parse_size, quoted,
+    unknown,
 };

@@ -32,8 +32,15 @@ pub fn parse_count<T: TryFrom<BigUint>>(text: &str) -> Result<T> {
     } else {
         whole(&plain)?
     };
-    ensure!(count <= BigUint::from(1u32) << MAX_COUNT_BITS, too_large());
+    ensure!(check_count(&count).is_ok(), too_large());
     T::try_from(count).ok().with_context(too_large)
+}
+
+/// Refuses a count that [`parse_count`] would.
+pub fn check_count(count: &BigUint) -> Result<()> {
+    let is_most = count.bits() == MAX_COUNT_BITS + 1 && count.count_ones() == 1;
+    ensure!(count.bits() <= MAX_COUNT_BITS || is_most, "a count is at most 2^{MAX_COUNT_BITS}");
+    Ok(())
 }
 
 /// Reads a width and a height typed as `384x192`.

@@ -129,6 +129,17 @@ impl<E: Engine> Study<E> {
         }
     }
 
+    /// Intervenes with another seed and with settings, typed as for [`Change::set`]: all or none.
+    pub fn amend(&mut self, seed: Option<u64>, settings: &[(String, String)]) -> Result<()> {
+        let changes = settings
+            .iter()
+            .map(|(key, value)| Change::set(key, value))
+            .collect::<Result<Vec<_>>>()?;
+        let seed = seed.filter(|&seed| seed != self.world.seed()).map(Change::seed);
+        seed.into_iter().chain(changes).for_each(|change| self.intervene(change));
+        Ok(())
+    }
+
     /// Drops the interventions that a replay has not reached yet.
     pub fn forget_future(&mut self) {
         self.world.forget_future();

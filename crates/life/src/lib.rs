@@ -15,6 +15,7 @@
 mod edit;
 mod fate;
 mod formats;
+mod grid;
 mod hashlife;
 mod kernel;
 mod library;

@@ -1,6 +1,7 @@
 //! An experiment's plan: all that its runs depend on.
 
 use std::io::Cursor;
+use std::sync::Arc;
 
 use anyhow::Result;
 use pondlife_bots::{Change, Settings, World};
@@ -39,7 +40,7 @@ pub(crate) struct Condition {
     /// Its value of each factor.
     pub levels: Vec<String>,
     /// A whole world file, unless a save is continued.
-    pub world: String,
+    pub world: Arc<str>,
     /// The keys and values to intervene with at the start.
     pub changes: Vec<(String, String)>,
 }

@@ -1,6 +1,7 @@
 //! Reading an experiment file. `docs/experiments.md` gives its keys.
 
 use std::collections::HashSet;
+use std::io::Cursor;
 use std::ops::Range;
 use std::path::Path;
 
@@ -8,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use pondlife_bots::{Settings, Size};
 use pondlife_io::toml::{self, Located, bare, blocks, flag, integer, single, text, walk};
 use pondlife_io::{decode_text, grouped, open_input, parse_size, quoted, read_limited, unknown};
-use pondlife_lab::{Source, Tree};
+use pondlife_lab::{Source, Study, Tree};
 use toml_edit::{Item, Table, TableLike, Value};
 
 use crate::experiment::{Condition, Experiment, Plan, intervention};
@@ -90,6 +91,9 @@ impl Experiment {
 
             let base = field(table, "world", |name| open_world(text(name)?, folder))?;
             let (settings, save) = base.map_or_else(|| open_world("pond", folder), Ok)?;
+            if let Some(save) = save.as_ref().filter(|_| persistence.is_some()) {
+                <Study>::load(Cursor::new(save))?.keep_tree(persistence)?;
+            }
             let fixed = table
                 .get("set")
                 .map(|set| assignments(section("set", set)?))
@@ -247,9 +251,11 @@ fn condition(
             _ if overridden => {
                 Err(anyhow::anyhow!("{} is both varied and set by a treatment", quoted(key)))
             }
-            (Some(settings), "size") => parse_size(value.trim_matches(['"', '\'']))
-                .and_then(|(width, height)| Size::new(width, height))
-                .map(|size| settings.resize(size)),
+            (Some(settings), "size") => {
+                parse_size(&value.trim_matches(['"', '\'', '[', ']']).replace(',', "x"))
+                    .and_then(|(width, height)| Size::new(width, height))
+                    .map(|size| settings.resize(size))
+            }
             (None, "size") => Err(anyhow::anyhow!("a saved world keeps its size")),
             (None, _) | (_, "flare") => {
                 intervention(key, value).map(|_| changes.push((key.clone(), value.clone())))
@@ -258,7 +264,7 @@ fn condition(
         };
         applied.map_err(|error| Located::at(span.clone(), error))?;
     }
-    let world = settings.map(|settings| settings.to_toml()).unwrap_or_default();
+    let world = settings.map(|settings| settings.to_toml().into()).unwrap_or_default();
     Ok(Condition {
         levels: levels.iter().map(|level| level.name.clone()).collect(),
         world,

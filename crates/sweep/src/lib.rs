@@ -6,12 +6,14 @@
 mod experiment;
 mod file;
 mod folder;
+mod job;
 mod report;
 mod tables;
 mod trial;
 
 pub use experiment::Experiment;
 pub use folder::{Folder, Standing};
+pub use job::answer;
 pub use trial::{Outcome, Trial};
 
 /// The version of the program, which every result records.

@@ -118,7 +118,13 @@ impl Settings {
         self.set_in(key, value, Path::new(""))
     }
 
-    /// Likewise, finding any file that the value names from `folder`.
+    /// The key that a name stands for, which may have `_` for its dot.
+    pub fn key_for(name: &str) -> String {
+        let key = Rules::KEYS.iter().chain(STARTING_KEYS).find(|key| key.replace('.', "_") == name);
+        key.map_or_else(|| name.replacen("commands_", "commands.", 1), |&key| key.to_owned())
+    }
+
+    /// As [`Self::set`], finding any file that the value names from `folder`.
     pub fn set_in(&mut self, key: &str, value: &str, folder: &Path) -> Result<()> {
         let table = Table::from_iter([(key, typed_value(value))]);
         walk(&table, &mut |key, item| self.set_item(key, item, Some(folder)))?;

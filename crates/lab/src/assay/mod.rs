@@ -45,6 +45,11 @@ impl Arena {
     /// scale.
     pub fn new(home: &World, size: Size, row: Option<u32>) -> Result<Self> {
         ensure!(size.area() <= MAX_AREA, "an arena has at most {} cells", grouped(MAX_AREA));
+        let height = home.size().height();
+        ensure!(
+            row.is_none_or(|row| row < height),
+            "the depth must be one of the world's {height} rows"
+        );
         let mut rules =
             Rules { mutation_rate: Default::default(), ..home.habitat().rules().clone() };
         if rules.organic_lifetime == 0 {

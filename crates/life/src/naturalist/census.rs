@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use fearless_simd::Level;
 use hashbrown::HashMap;
-use pondlife_io::{Shard, grouped, quoted};
+use pondlife_io::{Shard, quoted};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -68,15 +68,21 @@ pub struct Surveyors(Vec<Naturalist>);
 impl Surveyors {
     /// For the current `rayon` pool.
     pub fn new(rule: &Rule) -> Result<Self> {
-        ensure!(
-            rule.board().is_none(),
-            "a census is taken on the endless plane; remove the board from the rule"
-        );
+        Self::check(rule)?;
         Ok(Self(
             (0..rayon::current_num_threads())
                 .map(|_| Naturalist::new(rule, false, Level::new()))
                 .collect(),
         ))
+    }
+
+    /// Refuses a rule that they cannot work under.
+    pub fn check(rule: &Rule) -> Result<()> {
+        ensure!(
+            rule.board().is_none(),
+            "a census is taken on the endless plane; remove the board from the rule"
+        );
+        Ok(())
     }
 }
 
@@ -136,37 +142,6 @@ impl Census {
         parts.into_iter().for_each(|part| self.add(part));
     }
 
-    /// Takes in other shards of the same census.
-    pub fn merge(&mut self, other: Self) -> Result<()> {
-        ensure!(
-            (&self.root, &self.rule) == (&other.root, &other.rule),
-            "it is of the root {} under {}, not of {} under {}",
-            quoted(&other.root),
-            quoted(&other.rule),
-            quoted(&self.root),
-            quoted(&self.rule)
-        );
-        let totals = other.shards.values().try_fold(0u64, |sum, &soups| sum.checked_add(soups));
-        ensure!(
-            totals == Some(other.soups) && other.soups <= Self::MAX_SOUPS,
-            "it does not say which {} soups it has",
-            grouped(other.soups)
-        );
-        for name in other.shards.keys() {
-            let shard: Shard = name.parse()?;
-            for own in self.shards.keys() {
-                let own: Shard = own.parse()?;
-                ensure!(
-                    own.count == shard.count && own != shard,
-                    "shard {shard} may have soups of shard {own}, which would count twice"
-                );
-            }
-        }
-        self.shards.extend(other.shards.clone());
-        self.add(other);
-        Ok(())
-    }
-
     /// The codes and their counts, commonest first.
     pub fn ranking(&self) -> Vec<(&str, u64)> {
         let mut ranking: Vec<_> =
@@ -218,7 +193,8 @@ impl Census {
         self.longest_lived.truncate(LISTED);
     }
 
-    fn add(&mut self, other: Self) {
+    pub(super) fn add(&mut self, other: Self) {
+        self.shards.extend(other.shards);
         let keep_first = |soups: &mut Vec<u64>, more: Vec<u64>, most: usize| {
             soups.extend(more);
             soups.sort_unstable();

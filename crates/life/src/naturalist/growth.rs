@@ -1,7 +1,5 @@
 //! Guns and puffers.
 
-use std::time::{Duration, Instant};
-
 use num_bigint::BigUint;
 
 use super::shape::{Spot, contains};
@@ -11,8 +9,9 @@ use crate::{Method, Options, Universe};
 /// HashLife checks the growth after 2 to these powers of periods. By the last, whatever was on
 /// course for anything in the largest dish has met it.
 const CHECKS: [u32; 3] = [3, 8, 20];
+/// Steady growth needs little memory, so what fills half of this has turned into something else. A
+/// limit on time would make the answer depend on the machine's load.
 const CHECK_MEMORY: u64 = 1 << 28;
-const CHECK_TIME: Duration = Duration::from_secs(10);
 /// The engine's period can be this many times its population's.
 const MAX_MULTIPLE: u64 = 6;
 
@@ -47,11 +46,13 @@ impl Naturalist {
         let listed = cells.iter().map(|cell| (cell.x().into(), cell.y().into()));
         let Ok(mut universe) = Universe::from_cells(listed, &options) else { return false };
         universe.generation = u8::from(self.dish.tables != self.rule.tables()).into();
-        let (mut played, start) = (0, Instant::now());
+        let mut played = 0;
         CHECKS.into_iter().all(|power| {
             let generations =
                 BigUint::from((period << power) - std::mem::replace(&mut played, period << power));
-            universe.advance(&generations, &mut |_| start.elapsed() < CHECK_TIME).unwrap_or(false)
+            universe
+                .advance(&generations, &mut |reached| reached.memory < CHECK_MEMORY / 2)
+                .unwrap_or(false)
                 && universe.population() == (cells.len() as u64 + (rise << power)).into()
         })
     }

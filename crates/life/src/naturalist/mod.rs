@@ -15,6 +15,7 @@ mod identify;
 mod names;
 mod separation;
 mod shape;
+mod sharing;
 mod sightings;
 mod species;
 mod survey;

@@ -99,13 +99,49 @@ impl Tree {
         (width, height): (u32, u32),
         known: &mut Known<f32>,
     ) -> Vec<f32> {
+        let mut pixels = vec![0.0; width as usize * height as usize];
+        let mut add = |x: i64, y: i64, density: f32| {
+            if (0..width.into()).contains(&x) && (0..height.into()).contains(&y) {
+                pixels[(y * i64::from(width) + x) as usize] += density;
+            }
+        };
+        self.visit(from, scale, (width, height), &mut |id, level, x, y| {
+            if level <= scale {
+                let mut leaf =
+                    |id| self.store.leaves.get(id).population() as f32 / (SIDE * SIDE) as f32;
+                let mean =
+                    |_, parts: [f32; 4]| (parts.iter().sum::<f32>() / 4.0).max(f32::MIN_POSITIVE);
+                return add(x, y, self.fold((id, level), LEAF, known, &mut leaf, &mean));
+            }
+            let share = 0.25f32.powi(scale as i32);
+            let (rows, span) = (self.store.leaves.get(id).rows(), 1 << scale);
+            for (row, rows) in (0..).zip(rows.chunks(span)) {
+                let mut columns = rows.iter().fold(0, |any, row| any | row);
+                while columns != 0 {
+                    let column = columns.trailing_zeros() >> scale;
+                    let mask = u32::MAX >> (SIDE - span) << (column << scale);
+                    let cells: u32 = rows.iter().map(|row| (row & mask).count_ones()).sum();
+                    add(x + i64::from(column), y + row, cells as f32 * share);
+                    columns &= !mask;
+                }
+            }
+        });
+        pixels
+    }
+
+    /// Calls `draw` for each square in such a picture that has life and is a leaf or a pixel: with
+    /// its number, its level, and the column and row of its first pixel.
+    pub fn visit(
+        &self,
+        from: (&BigInt, &BigInt),
+        scale: u32,
+        (width, height): (u32, u32),
+        draw: &mut dyn FnMut(Id, u32, i64, i64),
+    ) {
         let (x, y) = self.corner();
         let (x, y) = (-((from.0 - &x) >> scale), -((from.1 - &y) >> scale));
-        let pixels = vec![0.0; width as usize * height as usize];
-        let mut canvas =
-            Canvas { tree: self, scale, width: width.into(), height: height.into(), pixels, known };
-        canvas.approach(self.root, self.level, x, y);
-        canvas.pixels
+        Canvas { tree: self, scale, width: width.into(), height: height.into(), draw }
+            .approach(self.root, self.level, x, y);
     }
 }
 
@@ -114,8 +150,7 @@ struct Canvas<'a> {
     scale: u32,
     width: i64,
     height: i64,
-    pixels: Vec<f32>,
-    known: &'a mut Known<f32>,
+    draw: &'a mut dyn FnMut(Id, u32, i64, i64),
 }
 
 impl Canvas<'_> {
@@ -127,7 +162,7 @@ impl Canvas<'_> {
             return;
         }
         if let (Ok(x), Ok(y), ..40) = (i64::try_from(&x), i64::try_from(&y), side.bits()) {
-            return self.draw(id, level, x, y);
+            return self.descend(id, level, x, y);
         }
         for (place, quarter) in self.tree.store.quarters(id).into_iter().enumerate() {
             self.approach(
@@ -139,41 +174,22 @@ impl Canvas<'_> {
         }
     }
 
-    fn draw(&mut self, id: Id, level: u32, x: i64, y: i64) {
+    fn descend(&mut self, id: Id, level: u32, x: i64, y: i64) {
         let (tree, side) = (self.tree, 1 << level.saturating_sub(self.scale));
         if id == 0 || x >= self.width || y >= self.height || x + side <= 0 || y + side <= 0 {
             return;
         }
-        if level <= self.scale {
-            let mut leaf =
-                |id| tree.store.leaves.get(id).population() as f32 / (SIDE * SIDE) as f32;
-            let mean =
-                |_, parts: [f32; 4]| (parts.iter().sum::<f32>() / 4.0).max(f32::MIN_POSITIVE);
-            let density = tree.fold((id, level), LEAF, self.known, &mut leaf, &mean);
-            self.add(x, y, density);
-        } else if level == LEAF {
-            let share = 0.25f32.powi(self.scale as i32);
-            let (rows, span) = (tree.store.leaves.get(id).rows(), 1 << self.scale);
-            for (row, rows) in (0..).zip(rows.chunks(span)) {
-                let mut columns = rows.iter().fold(0, |any, row| any | row);
-                while columns != 0 {
-                    let column = columns.trailing_zeros() >> self.scale;
-                    let mask = u32::MAX >> (SIDE - span) << (column << self.scale);
-                    let cells: u32 = rows.iter().map(|row| (row & mask).count_ones()).sum();
-                    self.add(x + i64::from(column), y + row, cells as f32 * share);
-                    columns &= !mask;
-                }
-            }
+        if level <= self.scale || level == LEAF {
+            (self.draw)(id, level, x, y);
         } else {
             for (place, quarter) in (0..).zip(tree.store.quarters(id)) {
-                self.draw(quarter, level - 1, x + place % 2 * side / 2, y + place / 2 * side / 2);
+                self.descend(
+                    quarter,
+                    level - 1,
+                    x + place % 2 * side / 2,
+                    y + place / 2 * side / 2,
+                );
             }
-        }
-    }
-
-    fn add(&mut self, x: i64, y: i64, density: f32) {
-        if (0..self.width).contains(&x) && (0..self.height).contains(&y) {
-            self.pixels[(y * self.width + x) as usize] += density;
         }
     }
 }

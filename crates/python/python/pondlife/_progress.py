@@ -1,0 +1,20 @@
+"""Progress bars."""
+
+import sys
+
+from tqdm import tqdm
+
+
+class Bar:
+    """Unless it is wanted or unwanted, it shows in a terminal or a notebook."""
+
+    def __init__(self, total: int, unit: str, is_wanted: bool | None, done: int = 0) -> None:
+        if is_wanted is None:
+            is_wanted = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+        self._bar = tqdm(total=total, initial=done, unit=unit, leave=False, disable=not is_wanted)
+
+    def reach(self, done: int) -> None:
+        self._bar.update(done - self._bar.n)
+
+    def close(self) -> None:
+        self._bar.close()
