@@ -195,7 +195,12 @@ impl Scan {
             let effect = |&(&(.., seed), bout): &(&(u8, u8, u64), &Outcome)| {
                 bout.share(1) - self.outcomes[seed as usize - 1].share(1)
             };
-            let effects: Vec<f64> = bouts.iter().map(effect).collect();
+            // Bouts of one seed share a control, so only seeds are independent replicates.
+            let of_seed = |seed| {
+                let sum: f64 = bouts.iter().skip(seed).step_by(seeds).map(effect).sum();
+                sum / (bouts.len() / seeds) as f64
+            };
+            let effects: Vec<f64> = (0..seeds).map(of_seed).collect();
             let (estimate, (cell, value, _)) = (Estimate::of(&effects), *bouts[0].0);
             let (effect, interval) = (estimate.mean, estimate.interval(-1.0, 1.0));
             let verdict = match interval {
@@ -222,6 +227,22 @@ mod tests {
     use pondlife_bots::{Settings, Size, World};
 
     use super::*;
+
+    #[test]
+    fn more_values_do_not_hide_the_luck_of_the_controls() {
+        let home = World::new(Settings::built_in("pond").unwrap(), 1).unwrap();
+        let arena = Arena::new(&home, Size::new(16, 16).unwrap(), Some(0)).unwrap();
+        let plan = ScanPlan { values: 3, seeds: 4, ticks: 1 };
+        let mut scan = Scan::new(arena, Genome::new(&[25; 64], 0).unwrap(), plan).unwrap();
+        scan.advance(Duration::MAX).unwrap();
+        for (index, outcome) in scan.outcomes.iter_mut().enumerate() {
+            let mutants = *[30, 45, 50, 35].get(index).unwrap_or(&50);
+            outcome.bots = [100 - mutants, mutants].into();
+        }
+        let finding = &scan.findings()[0];
+        assert_eq!(finding.verdict, Verdict::Neutral);
+        assert!((finding.interval[0] - (0.1 - 3.182 * 0.04564)).abs() < 1e-3);
+    }
 
     #[test]
     fn a_bout_that_is_not_played_would_have_ended_just_so() {
