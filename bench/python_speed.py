@@ -1,5 +1,6 @@
 """Times the installed package beside the command: `python bench/python_speed.py COMMAND`."""
 
+import itertools
 import json
 import subprocess
 import sys
@@ -12,7 +13,7 @@ import numpy as np
 from pondlife import Life, World
 
 SIDE = 4096
-FIELDS: Final = ("kind", "energy", "age", "grass")
+FIELDS: Final = ("kind", "energy", "age")
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -51,13 +52,16 @@ def arrays() -> None:
     cells = np.random.default_rng(1).random((SIDE, SIDE)) < 0.5
     life, region = Life(cells), (0, 0, SIDE, SIDE)
     assert (life.cells(region) == cells).all()
-    world = World("meadow", seed=1, size=(SIDE, SIDE))
-    world.step(50)
-    assert (world.grid() == 1).sum() == world.population
     jobs: dict[str, Callable[[], object]] = {"Life(array)": partial(Life, cells)}
     jobs["Life.cells"] = partial(life.cells, region)
-    for field in FIELDS:
-        jobs[f"World.grid({field!r})"] = partial(world.grid, field)
+    for radius in [18, 50]:
+        world = World("pond", seed=1, size=(SIDE, SIDE))
+        genome = world.genome()
+        for x, y in itertools.product(range(64, SIDE, 128), repeat=2):
+            world.place(genome, x, y, radius)
+        assert (world.grid() == 1).sum() == world.population
+        for field in FIELDS:
+            jobs[f"World.grid({field!r}), {world.population:,} bots"] = partial(world.grid, field)
     for name, job in jobs.items():
         print(f"{name}, {SIDE}²: {best(job) * 1e3:.1f} ms")
 

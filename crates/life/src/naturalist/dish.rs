@@ -10,6 +10,7 @@
 use fearless_simd::{Level, dispatch, prelude::*, u16x16};
 
 use super::shape::Spot;
+use super::words::Words;
 use crate::Rule;
 use crate::kernel::Kernel;
 use crate::rule::Table;
@@ -42,9 +43,9 @@ pub(super) struct Dish {
     /// Whether life has reached the edge of the largest dish. It then stands still.
     pub has_overflown: bool,
     side: usize,
-    words: Vec<u16>,
+    words: Words,
     /// Likewise, all that has lived while it was being traced.
-    trace: Vec<u16>,
+    trace: Words,
     awake: Tiles,
     /// All that may hold something.
     touched: Tiles,
@@ -53,7 +54,7 @@ pub(super) struct Dish {
     due: Vec<u32>,
     blocks: Vec<Block>,
     /// The words and the trace of smaller and larger dishes, empty and ready for use.
-    spares: Vec<[Vec<u16>; 2]>,
+    spares: Vec<[Words; 2]>,
 }
 
 #[derive(Clone, Copy)]
@@ -72,7 +73,8 @@ impl Dish {
     pub fn new(rule: &Rule, starts_odd: bool, simd: Level) -> Self {
         let mut tables = rule.tables();
         tables.rotate_left(starts_odd.into());
-        let (words, trace, awake, touched, due, blocks, spares) = Default::default();
+        let [words, trace] = [0; 2].map(Words::zeros);
+        let (awake, touched, due, blocks, spares) = Default::default();
         let mut dish = Self {
             kernel: Kernel::new(rule),
             tables,
@@ -293,7 +295,7 @@ impl Dish {
     fn resize(&mut self, side: usize, keeps: bool) {
         let length = 4 * side * pitch(side);
         let spare = self.spares.extract_if(.., |[words, _]| words.len() == length).next();
-        let mut arrays = spare.unwrap_or_else(|| [vec![0; length], vec![0; length]]);
+        let mut arrays = spare.unwrap_or_else(|| [length; 2].map(Words::zeros));
         let (old_side, tiles) =
             (std::mem::replace(&mut self.side, side), Vec::from_iter(self.touched.iter()));
         [self.awake, self.touched] =

@@ -6,7 +6,8 @@ use super::shape::{Spot, corners, shift_between};
 use super::{Naturalist, apgcode, separation};
 
 /// No more clusters are remembered than this, nor any with more cells than that.
-const MAX_KNOWN: usize = 1 << 15;
+/// Few shapes are common, and those are soon learnt again.
+const MAX_KNOWN: usize = 1 << 12;
 const MAX_KNOWN_CELLS: usize = 200;
 /// The most cells in all the phases of an object.
 pub(super) const MAX_PHASE_CELLS: u64 = 1 << 22;
