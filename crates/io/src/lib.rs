@@ -1,10 +1,12 @@
 //! The edge between pondlife and its users: what they type, and files going in and out.
 
+mod bits;
 mod input;
 mod output;
 pub mod toml;
 mod typed;
 
+pub use bits::Ones;
 pub use input::{decode_text, open_input, read_limited, user_file};
 pub use output::{Draft, Output};
 pub use typed::{

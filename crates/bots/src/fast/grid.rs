@@ -10,6 +10,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 use bytemuck::Zeroable;
+use pondlife_io::Ones;
 
 use crate::bot::{Bot, Past, Vitals};
 use crate::habitat::{Direction, Habitat, Size};
@@ -360,20 +361,6 @@ impl Cells<'_> {
         debug_assert!(y < self.layout.size.height());
         // SAFETY: the caller's.
         unsafe { *self.actors_in_row.add(y as usize) }
-    }
-}
-
-/// The positions of a word's set bits.
-pub(super) struct Ones(pub u64);
-
-impl Iterator for Ones {
-    type Item = u32;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<u32> {
-        let bit = std::num::NonZero::new(self.0)?.trailing_zeros();
-        self.0 &= self.0 - 1;
-        Some(bit)
     }
 }
 

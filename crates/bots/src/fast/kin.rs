@@ -4,8 +4,9 @@
 //! genomes compared.
 
 use fearless_simd::{prelude::*, u8x64, u32x16};
+use pondlife_io::Ones;
 
-use super::grid::{Ones, Tag};
+use super::grid::Tag;
 use super::queues::CAPACITY;
 use super::window::Frame;
 use crate::turn::Sight;

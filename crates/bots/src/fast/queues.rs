@@ -4,8 +4,9 @@
 //! same end. Instead, a vector pass for each common command picks out its turns.
 
 use fearless_simd::{prelude::*, u8x64, u16x8};
+use pondlife_io::Ones;
 
-use super::grid::{Ones, Site, Tag};
+use super::grid::{Site, Tag};
 use super::program::{Head, Leap};
 use super::window::Task;
 use crate::commands::Command;

@@ -8,6 +8,7 @@
 //! column of tiles keeps such words end to end, so one load brings the rim above and below with it.
 
 use fearless_simd::{Level, dispatch, prelude::*, u16x16};
+use pondlife_io::Ones;
 
 use super::shape::Spot;
 use super::words::Words;
@@ -441,20 +442,6 @@ impl Tiles {
                 Ones(std::mem::take(&mut self.bits[word])).map(|bit| 64 * word as u32 + bit),
             );
         }
-    }
-}
-
-/// The positions of a word's set bits.
-struct Ones(u64);
-
-impl Iterator for Ones {
-    type Item = u32;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<u32> {
-        let bit = std::num::NonZero::new(self.0)?.trailing_zeros();
-        self.0 &= self.0 - 1;
-        Some(bit)
     }
 }
 
