@@ -2,8 +2,10 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Error, Result, ensure};
+use pondlife_gpu::Gpu;
 use pondlife_io::{Output, grouped, parse_count};
 
 const MAX_THREADS: u64 = 1024;
@@ -58,6 +60,21 @@ impl Threads {
         // A quadtree thousands of levels deep needs more than the usual stack.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20);
         pool.build()?.install(work)
+    }
+}
+
+#[derive(clap::Args, Default)]
+pub struct Device {
+    /// Play on the graphics card; the result is the same
+    #[arg(long)]
+    pub gpu: bool,
+}
+
+impl Device {
+    /// The adapter, if one is asked for. The user is told which it is.
+    pub fn open(&self) -> Result<Option<Arc<Gpu>>> {
+        let gpu = self.gpu.then(Gpu::open).transpose()?;
+        Ok(gpu.inspect(|gpu| crate::terminal::note(format_args!("Using {}.", gpu.name()))))
     }
 }
 

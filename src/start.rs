@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use pondlife_bots::{Genome, Size, World};
 use pondlife_io::{fresh_seed, open_input, parse_count, parse_size};
 use pondlife_lab::{Source, Study};
 
-use crate::arguments::bad_usage;
+use crate::arguments::{Device, bad_usage};
 
 #[derive(clap::Args, Default, PartialEq)]
 pub struct Start {
@@ -23,6 +23,9 @@ pub struct Start {
     /// Start from 100 scattered bots with the genome in this file; may be repeated
     #[arg(long, value_name = "F.genome")]
     pub founder: Vec<PathBuf>,
+    /// Forget a save's family tree, as --gpu needs
+    #[arg(long)]
+    no_tree: bool,
 }
 
 pub fn size(text: &str) -> Result<Size> {
@@ -65,9 +68,21 @@ impl Start {
                 bail!(bad_usage(anyhow!("a saved world keeps its founders; remove --founder")))
             }
             Source::Saved(mut study) => {
+                if self.no_tree {
+                    study.drop_tree();
+                }
                 study.amend(self.seed, &self.set).map_err(bad_setting)?;
                 Ok(*study)
             }
         }
     }
+}
+
+/// Puts a world on the graphics card, if the user has asked for that.
+pub fn move_to(device: &Device, study: &mut Study, wants_milestones: bool) -> Result<()> {
+    ensure!(
+        !device.gpu || study.tree().is_none(),
+        "the GPU cannot keep a family tree yet; ask for none, and forget a save's with --no-tree"
+    );
+    device.open()?.map_or(Ok(()), |gpu| study.move_to(gpu, wants_milestones))
 }

@@ -9,8 +9,8 @@ use pondlife_lab::Source;
 use pondlife_life::{Options, Universe};
 use pondlife_viewer::{Exhibit, Viewer};
 
-use crate::arguments::{Threads, bad_usage};
-use crate::start::Start;
+use crate::arguments::{Device, Threads, bad_usage};
+use crate::start::{Start, move_to};
 use crate::{print, terminal};
 
 const EXAMPLES: &str = "\
@@ -39,12 +39,14 @@ pub struct Arguments {
     start: Start,
     #[command(flatten)]
     threads: Threads,
+    #[command(flatten)]
+    device: Device,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     arguments.threads.install(|| {
         let name = arguments.name.as_deref().unwrap_or(Path::new("pond"));
-        let mut viewer = Viewer::start(exhibit(name, &arguments.start)?, arguments.port.unwrap_or(0))?;
+        let mut viewer = Viewer::start(exhibit(name, arguments)?, arguments.port.unwrap_or(0))?;
         let stop = terminal::catch_interrupts()?;
         // Closing the terminal must not lose the world either.
         #[cfg(unix)]
@@ -79,19 +81,23 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     })
 }
 
-fn exhibit(name: &Path, start: &Start) -> Result<Exhibit> {
+fn exhibit(name: &Path, Arguments { start, device, .. }: &Arguments) -> Result<Exhibit> {
     if Source::is_named_by(name) {
-        return Exhibit::pond(name, start.study(Source::open(name)?, name)?);
+        let mut study = start.study(Source::open(name)?, name)?;
+        move_to(device, &mut study, true)?;
+        return Exhibit::pond(name, study);
     }
+    let card = device.open()?.map(|gpu| gpu as _);
     let read = |file: &mut dyn std::io::Read| {
-        Exhibit::pattern(name, &Universe::read_bytes(file, &Options::default())?)
+        Exhibit::pattern(name, &Universe::read_bytes(file, &Options::default())?, card.clone())
     };
     let exhibit = match user_file(name, Exhibit::is_built_in_life) {
         _ if name == "-" => read(&mut std::io::stdin()).context("standard input"),
         Some(path) => read(&mut open_input(path)?).with_context(|| path.display().to_string()),
-        None => Exhibit::built_in_life(&name.to_string_lossy()),
+        None => Exhibit::built_in_life(&name.to_string_lossy(), card.clone()),
     }?;
-    let misuse = || bad_usage(anyhow!("--seed, --size, --set and --founder are for bot worlds"));
+    let misuse =
+        || bad_usage(anyhow!("--seed, --size, --set, --founder and --no-tree are for bot worlds"));
     ensure!(*start == Start::default(), misuse());
     Ok(exhibit)
 }

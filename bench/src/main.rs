@@ -4,6 +4,7 @@ mod accept;
 mod bots;
 mod conformance;
 mod evolved;
+mod gpu;
 mod instruments;
 mod life;
 mod meadow;
@@ -47,6 +48,12 @@ enum Command {
         /// Such as Golly's Patterns/Life
         folder: PathBuf,
     },
+    /// Check and time the graphics card beside the processor
+    Gpu {
+        /// Divide each side by this, for a card with little memory
+        #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..=64))]
+        shrink: u64,
+    },
     /// Time the census and `identify`, and check a million soups' memory
     Naturalist,
     /// Check Life pattern files against their known results
@@ -63,6 +70,7 @@ fn main() -> Result<()> {
             let world: World = evolved::tiled(Size::new(4096, 2048)?)?;
             Output::new(&out)?.write(|file| world.save(file))
         }
+        Command::Gpu { shrink } => gpu::run(shrink),
         Command::Instruments => instruments::run(),
         Command::Scans => instruments::scans(),
         Command::Lineage => instruments::million(),

@@ -57,6 +57,7 @@ impl<'a> Report<'a> {
             "bounds": bounds,
             "rule": self.universe.rule().to_string(),
             "ending": ending,
+            "adapter": self.universe.card().map(|card| card.name()),
             "seconds": self.elapsed.as_secs_f64(),
         })
     }
@@ -75,6 +76,7 @@ impl<'a> Report<'a> {
             )
         }));
         lines.push(format!("  time        {:.3} s", self.elapsed.as_secs_f64()));
+        lines.extend(self.universe.card().map(|card| format!("  played on   {}", card.name())));
         lines.extend(self.ending(&generation));
         lines.extend(self.drawing().map(|drawing| format!("\n{drawing}")));
         lines.join("\n")

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::HumanBytes;
 use num_bigint::BigUint;
 use pondlife_io::{grouped, parse_count};
@@ -14,7 +14,7 @@ use pondlife_render::LifeCamera;
 use super::pattern::Pattern;
 use super::report::Report;
 use super::{UniverseArguments, film, pattern_file, write_pattern};
-use crate::arguments::{Claims, Threads, bad_usage, count, file_ending};
+use crate::arguments::{Claims, Device, Threads, bad_usage, count, file_ending};
 use crate::{print, terminal};
 
 const EXAMPLES: &str = "\
@@ -24,6 +24,7 @@ Examples:
   pondlife life run cheshire-cat
   pondlife life run acorn --gens 5206 --image acorn.png
   pondlife life run gosper-gun --gens 2^100 --out gun.mc
+  pondlife life run soup.mc --gens 1e5 --gpu --out ash.mc
   pondlife life run glider --rule B3/S23:T12,12 --video glider.gif";
 
 #[derive(clap::Args)]
@@ -41,6 +42,8 @@ pub struct Arguments {
     universe: UniverseArguments,
     #[command(flatten)]
     threads: Threads,
+    #[command(flatten)]
+    device: Device,
 
     /// Write the result as .rle, .mc, .cells or .lif, with or without .gz
     #[arg(long, value_name = "F", value_parser = pattern_file, help_heading = "Outputs")]
@@ -63,6 +66,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
+    ensure!(
+        arguments.gens.is_some() || !arguments.device.gpu,
+        bad_usage(anyhow!("the GPU cannot watch for a pattern to repeat yet; give --gens"))
+    );
     let mut claims = Claims::default();
     arguments.pattern.file().inspect(|file| claims.input(file));
     let out = claims.output("--out", arguments.out.as_ref())?;
@@ -79,8 +86,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let (options, zoom) = (arguments.universe.options(), arguments.scale.map(|n| n as u32));
     let (name, bytes) = (arguments.pattern.name(), arguments.pattern.bytes(&options)?);
     arguments.threads.install(|| {
-        let start =
-            |bytes: &[u8], options: &Options| Universe::read(bytes, options).context(name.clone());
+        let gpu = arguments.device.open()?;
+        let start = |bytes: &[u8], options: &Options| {
+            let mut universe = Universe::read(bytes, options).context(name.clone())?;
+            gpu.iter().try_for_each(|gpu| universe.move_to(gpu.clone())).map(|()| universe)
+        };
         let mut universe = start(&bytes, &options)?;
         // A video plays the pattern again, once it is known how long and how large the run is.
         let video = video.map(|video| (video, bytes));

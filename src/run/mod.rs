@@ -13,9 +13,9 @@ use pondlife_io::grouped;
 use pondlife_lab::{Source, Study};
 use pondlife_render::ColorMode;
 
-use crate::arguments::{Threads, bad_usage, count, file_ending};
+use crate::arguments::{Device, Threads, bad_usage, count, file_ending};
 use crate::genome::subject::place;
-use crate::start::{Start, size};
+use crate::start::{Start, move_to, size};
 use crate::{print, terminal};
 use outputs::Outputs;
 use summary::Summary;
@@ -30,7 +30,8 @@ Examples:
   pondlife run pond --seed 1 --ticks 50000 --image pond.png --save my.pond
   pondlife run my.pond --ticks 5000 --flare --video flare.gif --color family
   pondlife run sunlit --set mutation.rate=0.5 --stats stats.csv --json
-  pondlife run pond --ticks 50000 --report pond.html --phylogeny tree.csv";
+  pondlife run pond --ticks 50000 --report pond.html --phylogeny tree.csv
+  pondlife run primordial --size 8192x4096 --gpu --save big.pond";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -50,7 +51,7 @@ pub struct Arguments {
     #[arg(long)]
     replay: bool,
     /// Keep a family tree, which a save then holds; --phylogeny, --modes and --report imply it
-    #[arg(long)]
+    #[arg(long, conflicts_with = "no_tree")]
     tree: bool,
     /// The ticks for which a line of descent must last to count in --modes [default: 2000]
     #[arg(long, value_name = "N", value_parser = count::<1, MAX_TICKS>)]
@@ -60,6 +61,8 @@ pub struct Arguments {
     no_milestones: bool,
     #[command(flatten)]
     threads: Threads,
+    #[command(flatten)]
+    device: Device,
 
     /// Save the world at the end, and every five minutes
     #[arg(long, value_name = "F.pond", help_heading = "Outputs")]
@@ -134,6 +137,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let mut summary = Summary::default();
         // Whatever stopped the run, what it has reached is worth keeping.
         let played = play(&mut study, ticks, &mut outputs, &interrupt, &mut summary);
+        study.world().fetch()?;
         let written = outputs.close(&study);
 
         let world = study.world();
@@ -166,10 +170,8 @@ fn prepare(source: Source, arguments: &Arguments) -> Result<(Study, u64)> {
     };
     let mut study = arguments.start.study(source, &arguments.world)?;
     let Arguments { tree, phylogeny, modes, report, persistence, .. } = arguments;
-    if *tree
-        || persistence.is_some()
-        || [phylogeny, modes, report].iter().any(|path| path.is_some())
-    {
+    let report_has_tree = report.is_some() && !arguments.device.gpu;
+    if *tree || persistence.is_some() || phylogeny.is_some() || modes.is_some() || report_has_tree {
         if study.tree().is_none() && study.world().tick() > 0 {
             terminal::note(
                 "The save has no family tree, so one starts here. With --replay, it starts from the founder.",
@@ -183,6 +185,7 @@ fn prepare(source: Source, arguments: &Arguments) -> Result<(Study, u64)> {
     if arguments.flare {
         study.intervene(Change::FLARE);
     }
+    move_to(&arguments.device, &mut study, report.is_some())?;
     Ok((study, arguments.ticks.unwrap_or(default_ticks)))
 }
 
@@ -202,6 +205,7 @@ fn play(
         let start = Instant::now();
         summary.bot_turns += study.step();
         summary.stepping += start.elapsed();
+        study.world().check()?;
         outputs.observe(study)?;
         let world = study.world();
         if start - shown > Duration::from_millis(100) {

@@ -51,6 +51,7 @@ impl Summary {
             "interrupted": self.is_interrupted,
             "bot_turns": self.bot_turns,
             "seconds": self.stepping.as_secs_f64(),
+            "adapter": world.card().map(|card| card.name()),
             "state_hash": hash(world),
         })
     }
@@ -116,6 +117,7 @@ impl Summary {
                 format!("{turns} bot turns in {seconds:.2} s, {rate:.1} million a second"),
             );
         }
+        world.card().into_iter().for_each(|card| add("played on", card.name().to_owned()));
         add("state hash", hash(world));
         lines.extend(milestones(study));
         lines.join("\n")

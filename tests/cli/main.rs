@@ -2,6 +2,7 @@
 
 mod genome;
 mod golly;
+mod gpu;
 mod instruments;
 mod life;
 mod naturalist;
@@ -88,10 +89,13 @@ impl Desk {
 
 /// Whether a program that a test needs is here. In CI it must be.
 fn is_installed(program: &str) -> bool {
-    let is_here = Command::new(program).arg("--version").output().is_ok();
-    assert!(is_here || std::env::var("CI").as_deref() != Ok("true"), "CI needs {program}");
-    if !is_here {
-        eprintln!("skipped: {program} is not installed");
+    !is_skipped(Command::new(program).arg("--version").output().is_err(), program)
+}
+
+fn is_skipped(is_missing: bool, what: &str) -> bool {
+    assert!(!is_missing || std::env::var("CI").as_deref() != Ok("true"), "CI needs {what}");
+    if is_missing {
+        eprintln!("skipped: {what} is not installed");
     }
-    is_here
+    is_missing
 }

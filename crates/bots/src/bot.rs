@@ -114,7 +114,7 @@ impl Bot {
 
     /// All but the mind as it is hashed and saved, the same on every processor.
     #[inline]
-    pub(crate) fn to_bytes(self) -> [u8; 23] {
+    pub fn to_bytes(self) -> [u8; 23] {
         let (Self { vitals, past, .. }, mut bytes) = (self, [0; 23]);
         bytes[..2].copy_from_slice(&vitals.energy.to_le_bytes());
         bytes[2..4].copy_from_slice(&vitals.minerals.to_le_bytes());
@@ -126,8 +126,9 @@ impl Bot {
         bytes
     }
 
+    /// The reverse, with an empty mind.
     #[inline]
-    pub(crate) fn from_bytes(bytes: [u8; 23]) -> Self {
+    pub fn from_bytes(bytes: [u8; 23]) -> Self {
         let [e0, e1, m0, m1, pointer, facing, s0, s1, past @ ..] = bytes;
         let [red, green, blue, tallies @ .., b0, b1, b2, b3] = past;
         let (energy, minerals) = (i16::from_le_bytes([e0, e1]), i16::from_le_bytes([m0, m1]));

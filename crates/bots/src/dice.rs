@@ -12,7 +12,8 @@ pub struct Dice {
 
 /// What a roll decides. The numbers are part of the rules: add new ones at the end.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Purpose {
+#[expect(missing_docs, reason = "each is named for what it decides")]
+pub enum Purpose {
     RowOrder = 1,
     ColumnOrder,
     ChildFacing,
@@ -46,8 +47,13 @@ impl Dice {
     }
 
     /// The tick that these rolls belong to.
-    pub(crate) fn tick(self) -> u64 {
+    pub fn tick(self) -> u64 {
         self.tick
+    }
+
+    /// All that a roll takes from the seed and the tick.
+    pub fn keys(self) -> [u32; 2] {
+        self.keys
     }
 
     /// The `index`th roll for `purpose` at `cell`.

@@ -14,7 +14,7 @@ use crate::records::{Records, Strain};
 /// Stores the cells and plays ticks. All engines give the same history.
 ///
 /// Founders, events, flares, saves and the hash are [`World`](crate::World)'s, and so written once.
-pub trait Engine: Sized + Sync {
+pub trait Engine: Sized + Send + Sync {
     /// An empty world, unless there is no memory for one.
     fn new(habitat: &Habitat) -> Result<Self>;
 

@@ -72,7 +72,7 @@ impl Habitat {
 
     /// Works out again what follows from the rules and the light.
     pub(crate) fn follow_rules(&mut self) {
-        self.is_rich |= self.rules.is_rich();
+        self.is_rich = self.is_rich || self.rules.richness().is_some();
         let (size, rules) = (self.size, &self.rules);
         // Depths are in millionths of a row, so that shares such as 0.5 are exact.
         let (above, height) = self.depth_of(0);

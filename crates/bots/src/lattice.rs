@@ -14,7 +14,7 @@ pub(crate) const MAX_CLASSES: usize = 5;
 
 /// The rows, or the columns, of a world.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Side {
+pub struct Side {
     /// Lines below this are in classes 0 to 2.
     regular: u32,
     length: u32,
@@ -22,11 +22,13 @@ pub(crate) struct Side {
 }
 
 impl Side {
-    pub(crate) fn rows(habitat: &Habitat) -> Self {
+    /// Its rows.
+    pub fn rows(habitat: &Habitat) -> Self {
         Self::new(habitat.size.height(), habitat.rules.wraps, Purpose::RowOrder)
     }
 
-    pub(crate) fn columns(size: Size) -> Self {
+    /// Its columns.
+    pub fn columns(size: Size) -> Self {
         Self::new(size.width(), true, Purpose::ColumnOrder)
     }
 
@@ -34,7 +36,8 @@ impl Side {
         Self { regular: if wraps { length - length % 3 } else { length }, length, purpose }
     }
 
-    pub(crate) fn classes(self) -> usize {
+    /// From 3 to 5.
+    pub fn classes(self) -> usize {
         (3 + self.length - self.regular) as usize
     }
 
@@ -46,7 +49,7 @@ impl Side {
 
     /// The classes in the order of this tick, in the first [`Self::classes`] places. Columns are
     /// shuffled anew for each `row`.
-    pub(crate) fn order(self, dice: Dice, row: u32) -> [u8; MAX_CLASSES] {
+    pub fn order(self, dice: Dice, row: u32) -> [u8; MAX_CLASSES] {
         let mut order = [0, 1, 2, 3, 4];
         let mut roll = dice.roll(row, self.purpose, 0) as usize;
         for last in (1..MAX_CLASSES).rev().filter(|&last| last < self.classes()) {

@@ -16,6 +16,7 @@
 //! A run is a pure function of its settings, its seed and its logged interventions.
 
 mod bot;
+pub mod card;
 mod commands;
 mod dice;
 mod diet;

@@ -76,9 +76,16 @@ impl<E: Engine> World<E> {
     pub fn rewound_without(&self, keyframe: Option<&Keyframe>, tick: u64) -> Result<Self> {
         let mut history = self.history.clone();
         history.interventions.retain(|event| event.tick < tick);
-        let Some(Keyframe { tick, cells }) = keyframe else { return Self::begin(history) };
-        let cells = &mut BufReader::with_capacity(1 << 16, zstd::Decoder::with_buffer(&cells[..])?);
-        Self::empty_at(history, *tick)?.read_cells(cells)
+        let mut world = match keyframe {
+            None => Self::begin(history)?,
+            Some(Keyframe { tick, cells }) => {
+                let cells = zstd::Decoder::with_buffer(&cells[..])?;
+                let cells = &mut BufReader::with_capacity(1 << 16, cells);
+                Self::empty_at(history, *tick)?.read_cells(cells)?
+            }
+        };
+        self.card().into_iter().try_for_each(|card| world.move_to(card.clone()))?;
+        Ok(world)
     }
 
     /// Writes the settings, the interventions and all state.
@@ -149,6 +156,7 @@ impl<E: Engine> World<E> {
     }
 
     fn write_cells(&self, body: &mut impl Write) -> Result<()> {
+        self.fetch()?;
         let (mut numbers, mut next_cell) = (HashMap::new(), 0);
         body.write_all(&[TALLY])?;
         let tally: [u64; Tally::WORDS] = bytemuck::cast(*self.tally());

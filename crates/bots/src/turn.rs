@@ -125,11 +125,16 @@ pub(crate) trait Window<'h> {
 /// What is in a direction. Its number is the branch that it picks, less 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
-pub(crate) enum Sight {
+pub enum Sight {
+    /// Nothing.
     Empty,
+    /// A wall, or the world's top or bottom.
     Wall,
+    /// Sinking or resting matter.
     Organic,
+    /// A bot that is not kin.
     Stranger,
+    /// A bot with much the same genome.
     Kin,
 }
 
@@ -189,7 +194,8 @@ impl Death {
 }
 
 impl Sight {
-    pub(crate) const NAMES: [&str; 5] = ["empty", "wall", "organic", "stranger", "kin"];
+    /// What each is called, in order.
+    pub const NAMES: [&str; 5] = ["empty", "wall", "organic", "stranger", "kin"];
 
     /// What a bot that looks like this to its eater dies of.
     #[inline(always)]

@@ -2,12 +2,14 @@
 
 mod bits;
 mod input;
+mod memory;
 mod output;
 pub mod toml;
 mod typed;
 
 pub use bits::Ones;
 pub use input::{decode_text, open_input, read_limited, user_file};
+pub use memory::available_memory;
 pub use output::{Draft, Output};
 pub use typed::{
     Shard, as_cell, check_count, choose, fresh_seed, grouped, parse_count, parse_size, quoted,

@@ -1,6 +1,8 @@
 //! One number for each cell of a world.
 
-use pondlife_bots::{Engine, Occupant, World};
+use std::ops::Range;
+
+use pondlife_bots::{Bot, Engine, Occupant, World};
 use rayon::prelude::*;
 
 /// What the number is. Where there is no such thing, it is 0.
@@ -50,8 +52,8 @@ impl Field {
     ) {
         let (size, ground, number) =
             (world.size(), world.ground(), |value: u32| T::try_from(value).unwrap_or_default());
-        let is_on_ground = matches!(self, Self::Grass | Self::Marks);
-        let reads_ground = is_on_ground || self == Self::Kind && ground.walls() > 0;
+        let reads_ground =
+            matches!(self, Self::Grass | Self::Marks) || self == Self::Kind && ground.walls() > 0;
         cells.par_chunks_mut(size.cell(0, size.band()) as usize).enumerate().for_each(
             |(band, cells)| {
                 let top = band as u32 * size.band();
@@ -66,28 +68,47 @@ impl Field {
                         });
                     }
                 }
-                world
-                    .occupants_in(top..if is_on_ground { top } else { top + size.band() })
-                    .for_each(|(cell, occupant)| {
-                        cells[(cell - size.cell(0, top)) as usize] =
-                            number(self.of(occupant, world.tick()));
-                    });
+                let rows = top..top + size.band();
+                // A loop for each field, so that none loads more of a bot than it shows.
+                match self {
+                    Self::Kind => paint(world, rows, cells, |held| match held {
+                        Occupant::Bot(..) => 1,
+                        Occupant::Sinking => 2,
+                        Occupant::Resting => 3,
+                    }),
+                    Self::Energy => {
+                        paint(world, rows, cells, of_bot(|bot| bot.vitals.energy as u32))
+                    }
+                    Self::Minerals => {
+                        paint(world, rows, cells, of_bot(|bot| bot.vitals.minerals as u32))
+                    }
+                    Self::Age => paint(world, rows, cells, of_bot(|bot| bot.age(world.tick()))),
+                    Self::Facing => {
+                        paint(world, rows, cells, of_bot(|bot| bot.vitals.facing.into()))
+                    }
+                    Self::Food => {
+                        paint(world, rows, cells, of_bot(|bot| bot.main_food() as u32 + 1))
+                    }
+                    Self::Grass | Self::Marks => {}
+                }
             },
         );
     }
+}
 
-    #[inline(always)]
-    fn of(self, occupant: Occupant, tick: u64) -> u32 {
-        match (self, occupant) {
-            (Self::Kind, Occupant::Bot(..)) => 1,
-            (Self::Kind, Occupant::Sinking) => 2,
-            (Self::Kind, Occupant::Resting) => 3,
-            (Self::Energy, Occupant::Bot(bot, _)) => bot.vitals.energy as u32,
-            (Self::Minerals, Occupant::Bot(bot, _)) => bot.vitals.minerals as u32,
-            (Self::Age, Occupant::Bot(bot, _)) => bot.age(tick),
-            (Self::Facing, Occupant::Bot(bot, _)) => bot.vitals.facing.into(),
-            (Self::Food, Occupant::Bot(bot, _)) => bot.main_food() as u32 + 1,
-            _ => 0,
-        }
-    }
+/// Writes a number for each occupant of some rows into the cells of those rows.
+fn paint<T: TryFrom<u32> + Default>(
+    world: &World<impl Engine>,
+    rows: Range<u32>,
+    cells: &mut [T],
+    number: impl Fn(Occupant) -> u32,
+) {
+    let first = world.size().cell(0, rows.start);
+    world.occupants_in(rows).for_each(|(cell, held)| {
+        cells[(cell - first) as usize] = T::try_from(number(held)).unwrap_or_default();
+    });
+}
+
+fn of_bot(number: impl Fn(Bot) -> u32) -> impl Fn(Occupant) -> u32 {
+    move |held| if let Occupant::Bot(bot, _) = held { number(bot) } else { 0 }
 }

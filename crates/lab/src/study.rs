@@ -1,9 +1,10 @@
 //! A world together with its observers, which are saved and rewound along with it.
 
 use std::io::{BufRead, BufReader, BufWriter, Read, Seek, Write};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, bail, ensure};
+use pondlife_bots::card::Card;
 use pondlife_bots::{Change, Engine, Fast, World};
 
 use crate::{Journal, Milestone, Statistics, Tree};
@@ -53,6 +54,20 @@ impl<E: Engine> Study<E> {
         self.journal = None;
     }
 
+    /// Stops keeping a family tree, and forgets it.
+    pub fn drop_tree(&mut self) {
+        self.tree = None;
+        self.world.close_register();
+    }
+
+    /// As [`World::move_to`]. A journal fetches every cell for each sample, so one that has none yet
+    /// is dropped, unless it `is_wanted`.
+    pub fn move_to(&mut self, card: Arc<dyn Card>, is_wanted: bool) -> Result<()> {
+        self.world.move_to(card)?;
+        self.journal.take_if(|journal| !is_wanted && journal.start() == self.world.tick());
+        Ok(())
+    }
+
     /// Keeps a family tree from here on, unless one is being kept. `persistence` is the ticks for
     /// which a genotype's line must last to count in [`Modes`](crate::Modes).
     pub fn keep_tree(&mut self, persistence: Option<u64>) -> Result<()> {
@@ -72,10 +87,9 @@ impl<E: Engine> Study<E> {
     }
 
     /// It, without its observers.
-    pub fn into_world(self) -> World<E> {
-        let mut world = self.world;
-        world.close_register();
-        world
+    pub fn into_world(mut self) -> World<E> {
+        self.drop_tree();
+        self.world
     }
 
     /// What has been observed of earlier ticks.
@@ -135,6 +149,7 @@ impl<E: Engine> Study<E> {
             .iter()
             .map(|(key, value)| Change::set(key, value))
             .collect::<Result<Vec<_>>>()?;
+        changes.iter().try_for_each(|change| self.world.admit(change))?;
         let seed = seed.filter(|&seed| seed != self.world.seed()).map(Change::seed);
         seed.into_iter().chain(changes).for_each(|change| self.intervene(change));
         Ok(())

@@ -79,6 +79,7 @@ impl Timeline {
         }
         let start = Instant::now();
         self.study.step();
+        self.world().check()?;
         self.keyframing.earn(start.elapsed());
         self.played = self.played.max(self.world().tick());
         self.furthest.take_if(|_| self.played == self.study.world().tick());

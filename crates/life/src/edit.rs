@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use num_bigint::BigInt;
 
+use crate::card;
 use crate::kernel::Kernel;
 use crate::plain::Cell;
 use crate::rule::Rule;
@@ -103,6 +104,7 @@ impl Universe {
     /// Changes the rule and board. A pattern that is off the board moves to its middle, unless it
     /// would not fit there either.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        self.card().map(|_| card::totals(&rule)).transpose()?;
         // A new store, since the futures in the old one were those of the old rule.
         let mut tree = self.tree.copied(None)?;
         if let (Err(_), Some(Bounds { x, y, width, height })) =
@@ -119,7 +121,7 @@ impl Universe {
     }
 
     fn blend(&mut self, other: &Tree, blend: Blend) -> Result<()> {
-        self.pace.forget_tiles();
+        self.pace.forget_cells();
         self.tree.shed()?;
         self.tree.blend(other, blend)
     }

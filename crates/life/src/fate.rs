@@ -94,7 +94,8 @@ impl Universe {
             }
             generation += tiles.advance(&self.kernel, generation.bit(0), 1, Instant::now(), room);
         };
-        self.return_tiles(tiles, generation)?;
+        self.return_tiles(tiles, generation);
+        self.catch_up()?;
         Ok(fate)
     }
 }

@@ -12,6 +12,7 @@
 //! A [`Universe`] is a quadtree. It moves on by HashLife or by tiles, whichever is measured to be
 //! faster, and both do their arithmetic in one vector kernel.
 
+pub mod card;
 mod edit;
 mod fate;
 mod formats;
@@ -26,6 +27,7 @@ mod outlook;
 mod pace;
 pub mod plain;
 mod rule;
+mod runner;
 mod snapshot;
 mod soup;
 mod tiles;
@@ -40,6 +42,7 @@ pub use naturalist::{Census, Identity, Kind, Lifespan, Sighting, Sightings, Surv
 pub use outlook::Outlook;
 pub use pace::{Method, Progress, Watch};
 pub use rule::{Board, NAMES as RULE_NAMES, Rule};
+pub use runner::Runner;
 pub use snapshot::Snapshot;
 pub use tree::{Bounds, Symmetry};
 pub use universe::{Options, Universe};

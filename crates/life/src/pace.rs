@@ -5,11 +5,13 @@
 //! tiles would have done by a small share of the whole job. Then tiles take over, and HashLife gets
 //! another try once they have run for many times what the last try lost.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use num_bigint::BigUint;
 
+use crate::card::{Card, Dense};
 use crate::hashlife::Step;
 use crate::memo::Memos;
 use crate::memory;
@@ -61,8 +63,13 @@ pub(crate) struct Pace {
     pub slice: Duration,
     /// HashLife's next step is at most 2 to this power.
     power: u64,
-    /// Tiles that hold the same cells as the tree.
+    /// The cells as an engine holds them, in at most one of these two ways.
     tiles: Option<Tiles>,
+    pub dense: Option<Dense>,
+    /// The tree's generation, while the engine's cells are ahead of it.
+    behind: Option<BigUint>,
+    /// It plays in place of the other engines.
+    pub card: Option<Arc<dyn Card>>,
     /// The guessed seconds for a generation of a tile, and the share of tiles that were awake.
     tile_seconds: f64,
     activity: f64,
@@ -84,6 +91,9 @@ impl Pace {
             slice,
             power: FIRST_POWER,
             tiles: None,
+            dense: None,
+            behind: None,
+            card: None,
             tile_seconds,
             activity: 1.0,
             lag: 0.0,
@@ -96,17 +106,17 @@ impl Pace {
 
     /// With the same choices, and nothing learnt.
     pub fn afresh(&self, cost_of_rule: f64, memory: u64) -> Self {
-        Self::new(self.method, self.slice, cost_of_rule, memory)
+        Self { card: self.card.clone(), ..Self::new(self.method, self.slice, cost_of_rule, memory) }
     }
 
     /// To be called when the tree's cells are changed.
-    pub fn forget_tiles(&mut self) {
-        self.tiles = None;
+    pub fn forget_cells(&mut self) {
+        (self.tiles, self.dense) = (None, None);
     }
 }
 
 /// One call's goal and watcher.
-struct Run<'a, 'w> {
+pub(crate) struct Run<'a, 'w> {
     goal: BigUint,
     watch: &'a mut Watch<'w>,
     watched: Instant,
@@ -115,7 +125,16 @@ struct Run<'a, 'w> {
 }
 
 impl Run<'_, '_> {
-    fn report(&mut self, generation: &BigUint, memory: u64) {
+    /// The generations that are still to play, or as many as 64 bits can count.
+    pub fn left_from(&self, generation: &BigUint) -> u64 {
+        u64::try_from(&self.goal - generation).unwrap_or(u64::MAX)
+    }
+
+    pub fn next_report(&self) -> Instant {
+        Instant::now() + self.slice
+    }
+
+    pub fn report(&mut self, generation: &BigUint, memory: u64) {
         if self.watched.elapsed() >= self.slice {
             self.is_stopped = !(self.watch)(Progress { generation, memory });
             self.watched = Instant::now();
@@ -130,6 +149,12 @@ fn approximately(number: &BigUint) -> f64 {
 impl Universe {
     /// Plays `generations`, and says whether it got to the end before `watch` stopped it.
     pub fn advance(&mut self, generations: &BigUint, watch: &mut Watch) -> Result<bool> {
+        let is_done = self.run_ahead(generations, watch);
+        self.catch_up().and(is_done)
+    }
+
+    /// The same, but the tree may be left behind, until [`Self::catch_up`].
+    pub(crate) fn run_ahead(&mut self, generations: &BigUint, watch: &mut Watch) -> Result<bool> {
         let run = &mut Run {
             goal: &self.generation + generations,
             watch,
@@ -140,6 +165,8 @@ impl Universe {
         while self.generation < run.goal && !run.is_stopped {
             if self.tree.root == 0 {
                 self.generation = run.goal.clone();
+            } else if let Some(card) = self.pace.card.clone() {
+                self.on_card(&*card, run)?;
             } else if self.rule.board().is_some() {
                 self.on_tiles(run, f64::INFINITY)?;
             } else {
@@ -173,6 +200,7 @@ impl Universe {
             )?;
         } else {
             let patience = if fits { PATIENCE * job + conversion } else { f64::INFINITY };
+            self.catch_up()?;
             let (start, expected) = (Instant::now(), 2f64.powi(power as i32) * per_generation);
             let is_done =
                 self.by_hashlife(run, power as u32, expected + patience - self.pace.lag)?;
@@ -190,7 +218,8 @@ impl Universe {
 
     /// About how many tiles the pattern covers.
     fn tile_count(&self) -> f64 {
-        1.3 * self.tree.occupied(7)
+        let held = self.pace.tiles.as_ref().map(|tiles| tiles.count() as f64);
+        held.unwrap_or_else(|| 1.3 * self.tree.occupied(7))
     }
 
     /// Works on a step of 2^`power` generations while `go_on` gives deadlines. Says if it was done.
@@ -199,7 +228,7 @@ impl Universe {
         power: u32,
         mut go_on: impl FnMut(&Self) -> Option<Instant>,
     ) -> Result<bool> {
-        self.pace.tiles = None;
+        self.pace.forget_cells();
         let is_odd = self.kernel.alternates() && self.generation.bit(0);
         if power > 0 && std::mem::replace(&mut self.pace.are_futures_odd, is_odd) != is_odd {
             self.tree.store.forget_futures();
@@ -223,7 +252,7 @@ impl Universe {
         })
     }
 
-    /// Plays on tiles for about `seconds`, and brings the tree up to date.
+    /// Plays on tiles for about `seconds`, and leaves the tree behind.
     fn on_tiles(&mut self, run: &mut Run, seconds: f64) -> Result<()> {
         let (start, limit, is_board) =
             (Instant::now(), self.tree.store.limit, self.rule.board().is_some());
@@ -236,7 +265,7 @@ impl Universe {
             }
             let deadline = Instant::now()
                 + Duration::from_secs_f64((seconds - spent).clamp(0.0, run.slice.as_secs_f64()));
-            let left = u64::try_from(&run.goal - &generation).unwrap_or(u64::MAX);
+            let left = run.left_from(&generation);
             let wanted =
                 if is_board { left.min(COMPARISON - cycle.played % COMPARISON) } else { left };
             let played = tiles.advance(&self.kernel, generation.bit(0), wanted, deadline, room);
@@ -250,10 +279,11 @@ impl Universe {
 
         let is_out_of_room = generation < run.goal && tiles.bytes() > room;
         self.pace.activity = tiles.activity().max(0.01);
-        self.return_tiles(tiles, generation)?;
+        self.return_tiles(tiles, generation);
         self.pace.penance =
             if is_out_of_room { 0.0 } else { self.pace.penance - start.elapsed().as_secs_f64() };
         if is_out_of_room {
+            self.catch_up()?;
             (self.pace.tiles, self.pace.method) = (None, Method::HashLife);
         }
         if is_out_of_room && is_board { Err(memory::exceeded(limit)) } else { Ok(()) }
@@ -262,6 +292,7 @@ impl Universe {
     /// The cells as tiles, and the bytes that those may grow to.
     pub(crate) fn take_tiles(&mut self) -> Result<(Tiles, u64)> {
         let limit = self.tree.store.limit;
+        self.pace.dense = None;
         let tiles = match self.pace.tiles.take() {
             Some(tiles) => tiles,
             None if self.tile_count() * BYTES_PER_TILE as f64 > limit as f64 => {
@@ -270,17 +301,42 @@ impl Universe {
             None => Tiles::new(&self.tree, &self.rule, self.simd)?,
         };
         // The old tree is kept in case the new one does not fit, but not its garbage.
-        self.tree.shed()?;
+        if self.pace.behind.is_none() {
+            self.tree.shed()?;
+        }
         Ok((tiles, limit.saturating_sub(self.tree.store.bytes()) / 3 * 2))
     }
 
-    /// Brings the tree up to date with tiles that have reached `generation`.
-    pub(crate) fn return_tiles(&mut self, tiles: Tiles, generation: BigUint) -> Result<()> {
+    /// Takes back tiles that have reached `generation`.
+    pub(crate) fn return_tiles(&mut self, tiles: Tiles, generation: BigUint) {
+        self.pace.tiles = Some(tiles);
+        self.run_ahead_to(generation);
+    }
+
+    /// Notes that an engine's cells have reached `generation`.
+    pub(crate) fn run_ahead_to(&mut self, generation: BigUint) {
+        self.pace.behind.get_or_insert(std::mem::replace(&mut self.generation, generation));
+    }
+
+    /// Brings the tree up to date, or else goes back to it.
+    pub(crate) fn catch_up(&mut self) -> Result<()> {
         let limit = self.tree.store.limit;
-        self.tree = tiles.to_tree(limit.saturating_sub(tiles.bytes()).max(limit / 4))?;
-        (self.tree.store.limit, self.generation, self.pace.tiles) =
-            (limit, generation, Some(tiles));
+        let tree = match (&self.pace.behind, &self.pace.tiles, &self.pace.dense) {
+            (Some(_), Some(tiles), _) => {
+                tiles.to_tree(limit.saturating_sub(tiles.bytes()).max(limit / 4))
+            }
+            (Some(_), _, Some(dense)) => dense.to_tree(limit),
+            _ => return Ok(()),
+        };
+        self.tree = tree.inspect_err(|_| self.fall_back())?;
+        (self.tree.store.limit, self.pace.behind) = (limit, None);
         Ok(())
+    }
+
+    /// Gives up what an engine has played since the tree was up to date.
+    pub(crate) fn fall_back(&mut self) {
+        self.pace.forget_cells();
+        self.pace.behind.take().into_iter().for_each(|generation| self.generation = generation);
     }
 }
 

@@ -1,12 +1,16 @@
 //! Every engine against the plain set of cells.
 
+mod patterns;
+
 use std::collections::BTreeSet;
 
 use num_bigint::BigUint;
-use pondlife_life::plain::{self, Cell};
-use pondlife_life::{Fate, Format, Method, Named, Options, Rule, Universe};
+use pondlife_life::plain::Cell;
+use pondlife_life::{Fate, Format, Method, Named, Options, Runner, Universe};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+
+use patterns::{clump, clumps, on_board, race};
 
 fn config() -> ProptestConfig {
     ProptestConfig {
@@ -65,11 +69,6 @@ fn board() -> impl Strategy<Value = String> {
     })
 }
 
-fn clump() -> impl Strategy<Value = Vec<Cell>> {
-    prop::collection::vec((-6..6i64, -6..6i64), 3..90)
-}
-
-/// Plays `steps` one after another, and compares after each.
 fn check(
     rule: &str,
     cells: impl IntoIterator<Item = Cell>,
@@ -77,19 +76,11 @@ fn check(
     options: Options,
     threads: usize,
 ) {
-    let rule: Rule = rule.parse().unwrap();
-    let (mut live, mut generation) = (BTreeSet::from_iter(cells), 0);
-    let mut universe =
-        Universe::from_cells(live.clone(), &Options { rule: Some(rule.clone()), ..options })
-            .unwrap();
-    for &step in steps {
-        on_threads(threads, || advance(&mut universe, step));
-        live = (generation..generation + step)
-            .fold(live, |live, generation| plain::step(&rule, &live, generation));
-        generation += step;
-        assert!(BTreeSet::from_iter(universe.cells().unwrap()) == live, "generation {generation}");
-        assert_eq!(universe.population(), live.len().into());
-    }
+    let (options, live) =
+        (Options { rule: Some(rule.parse().unwrap()), ..options }, BTreeSet::from_iter(cells));
+    let universe = Universe::from_cells(live.clone(), &options).unwrap();
+    assert!(BTreeSet::from_iter(universe.cells().unwrap()) == live);
+    on_threads(threads, || race(universe, steps));
 }
 
 fn options() -> impl Strategy<Value = Options> {
@@ -117,19 +108,13 @@ proptest! {
     fn tiles_equal_plain_life_on_every_board(
         rule in transitions(),
         board in board(),
-        clumps in prop::collection::vec((clump(), 0..3i64, 0..3i64), 1..3),
+        clumps in clumps(),
         steps in prop::collection::vec(0..22u64, 1..3),
         options in options(),
         threads in 1..4usize,
     ) {
         let rule = rule + &board;
-        let (columns, rows) = rule.parse::<Rule>().unwrap().board().unwrap().extent();
-        // At the corners, the edges and the middle.
-        let along = |lines: &std::ops::Range<i64>, third: i64, cell: i64| {
-            ([lines.start + 3, 0, lines.end - 4][third as usize] / if lines.end > 1000 { 1 << 50 } else { 1 } + cell).clamp(lines.start, lines.end - 1)
-        };
-        let cells = clumps.iter().flat_map(|(cells, x, y)| cells.iter().map(|cell| (along(&columns, *x, cell.0), along(&rows, *y, cell.1))));
-        check(&rule, cells, &steps, options, threads);
+        check(&rule, on_board(&rule, &clumps), &steps, options, threads);
     }
 }
 
@@ -291,4 +276,18 @@ fn the_built_in_patterns_do_what_is_said_of_them() {
     let mut lapping =
         named("glider", &Options { rule: "B3/S23:T10,10".parse().ok(), ..Options::default() });
     assert_eq!(lapping.find_fate(300, &mut |_| true).unwrap(), repeats(0, 40, 0, 0));
+}
+
+#[test]
+fn a_runner_that_is_seldom_looked_at_ends_where_one_long_call_does() {
+    for method in [Method::Fastest, Method::Tiles] {
+        let (mut whole, mut runner) =
+            (named("acorn", &by(method)), Runner::from(named("acorn", &by(method))));
+        for steps in [1u32, 700, 0, 1500] {
+            advance(&mut whole, steps * 3);
+            (0..steps).for_each(|_| assert!(runner.advance(&3u8.into(), &mut |_| true).unwrap()));
+            assert_eq!(runner.generation(), whole.generation());
+            assert_eq!(runner.universe().unwrap().cells().unwrap(), whole.cells().unwrap());
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! `pondlife._core`: the crates' types, as Python sees them. It holds no logic of its own.
 
+mod arrays;
 mod assays;
 mod census;
 mod convert;

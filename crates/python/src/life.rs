@@ -1,14 +1,17 @@
 //! `pondlife.Life`.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard};
 
 use anyhow::Context;
 use num_bigint::{BigInt, BigUint};
 use numpy::{PyArray2, PyArrayMethods, PyUntypedArrayMethods};
+use pondlife_gpu::Gpu;
 use pondlife_io::{Output, fresh_seed, grouped, open_input};
-use pondlife_life::{Bounds, Format, Identity, Named, Options, Universe, Watch};
+use pondlife_life::{Bounds, Format, Identity, Named, Options, Runner, Universe, Watch};
 use pondlife_render::LifeCamera;
 use pyo3::prelude::*;
+use pyo3::sync::MutexExt;
 use pyo3::types::{PyString, PyTuple};
 
 use crate::convert::{Result, count, to_python};
@@ -20,29 +23,35 @@ const SHALLOW: u64 = 100;
 const MAX_ARRAY_CELLS: u64 = 1 << 32;
 /// The steps of a progress bar.
 const STEPS: u64 = 100;
+const UNPOISONED: &str = "no call has panicked";
+
+/// The left, top, width and height.
+type Region = (BigInt, BigInt, BigInt, BigInt);
 
 /// Conway's Life, or a relative.
 ///
 /// `pattern` is a name, an apgcode, a file, the text of one, or a 2-D array whose first cell goes at
-/// (0, 0). `rule` replaces the pattern's, and `memory` is the most bytes to use.
+/// (0, 0). `rule` replaces the pattern's, and `memory` is the most bytes to use. `gpu=True` plays it on
+/// the graphics card.
 #[pyclass(module = "pondlife")]
-pub struct Life(Box<Universe>);
+pub struct Life(Box<Mutex<Runner>>);
 
 #[pymethods]
 impl Life {
     #[new]
-    #[pyo3(signature = (pattern, rule = None, *, memory = None))]
+    #[pyo3(signature = (pattern, rule = None, *, memory = None, gpu = false))]
     fn new(
         py: Python,
         pattern: &Bound<PyAny>,
         rule: Option<&str>,
         memory: Option<u64>,
+        gpu: bool,
     ) -> Result<Self> {
         let options = options(rule, memory)?;
         if pattern.is_instance_of::<PyString>() || pattern.hasattr("__fspath__")? {
             let (text, is_path) =
                 (pattern.extract::<PathBuf>()?, !pattern.is_instance_of::<PyString>());
-            return Ok(Self(deep(py, || read(&text, is_path, &options))?.into()));
+            return deep(py, || Self::on(gpu, read(&text, is_path, &options)?));
         }
         let array = py.import("numpy")?.call_method1("ascontiguousarray", (pattern, "bool"))?;
         let array = array
@@ -52,52 +61,60 @@ impl Life {
             .context("an array of cells must have two dimensions")?;
         let (width, cells) = (array.shape()[1], array.readonly());
         let cells = cells.as_slice()?;
-        Ok(Self(detached(py, || Universe::from_grid(cells, width, &options))?.into()))
+        detached(py, || Self::on(gpu, Universe::from_grid(cells, width, &options)?))
     }
 
     /// A rectangle round the origin in which each cell is alive with the chance `density`.
     #[staticmethod]
-    #[pyo3(signature = (size, density = 0.5, seed = None, rule = None))]
+    #[pyo3(signature = (size, density = 0.5, seed = None, rule = None, *, gpu = false))]
     fn soup(
         py: Python,
         size: (u64, u64),
         density: f64,
         seed: Option<u64>,
         rule: Option<&str>,
+        gpu: bool,
     ) -> Result<Self> {
         let (seed, options) = (seed.map_or_else(fresh_seed, Ok)?, options(rule, None)?);
-        Ok(Self(detached(py, || Universe::soup(size, density, seed, &options))?.into()))
+        detached(py, || Self::on(gpu, Universe::soup(size, density, seed, &options)?))
     }
 
     /// One of the soups of a census.
     #[staticmethod]
     #[pyo3(signature = (root, number, rule = None))]
     fn census_soup(root: &str, number: u64, rule: Option<&str>) -> Result<Self> {
-        Ok(Self(pondlife_life::Census::soup(root, number, &options(rule, None)?)?.into()))
+        Self::on(false, pondlife_life::Census::soup(root, number, &options(rule, None)?)?)
     }
 
     /// The generation that it has reached.
     #[getter]
-    fn generation(&self) -> BigUint {
-        self.0.generation().clone()
+    fn generation(&self, py: Python) -> BigUint {
+        self.runner(py).generation().clone()
     }
 
     /// Live cells.
     #[getter]
-    fn population(&self, py: Python) -> BigUint {
-        self.work(py, Universe::population)
+    fn population(&self, py: Python) -> Result<BigUint> {
+        self.work(py, |universe| Ok(universe.population()))
     }
 
     /// The left, top, width and height of the live cells, or None.
     #[getter]
-    fn bounds(&self, py: Python) -> Option<(BigInt, BigInt, BigInt, BigInt)> {
-        self.work(py, Universe::bounds).map(|Bounds { x, y, width, height }| (x, y, width, height))
+    fn bounds(&self, py: Python) -> Result<Option<Region>> {
+        let region = |Bounds { x, y, width, height }| (x, y, width, height);
+        self.work(py, |universe| Ok(universe.bounds().map(region)))
     }
 
     /// The rule and board.
     #[getter]
-    fn rule(&self) -> String {
-        self.0.rule().to_string()
+    fn rule(&self, py: Python) -> String {
+        self.runner(py).rule().to_string()
+    }
+
+    /// The name of the graphics card that it plays on, or None.
+    #[getter]
+    fn adapter(&self, py: Python) -> Option<String> {
+        self.runner(py).card_name().map(str::to_owned)
     }
 
     /// Plays any number of generations. After Ctrl-C, it is whole at the generation that it reached.
@@ -108,12 +125,13 @@ impl Life {
         generations: Option<&Bound<PyAny>>,
         progress: Option<bool>,
     ) -> Result<()> {
+        let runner = self.0.get_mut().expect(UNPOISONED);
         let (generations, first): (BigUint, _) =
-            (generations.map_or(Ok(1u8.into()), count)?, self.generation());
+            (generations.map_or(Ok(1u8.into()), count)?, runner.generation().clone());
         pondlife_io::check_count(&generations)?;
-        let is_deep = generations.bits().max(self.0.levels().into()) > SHALLOW;
+        let is_deep = generations.bits().max(runner.levels().into()) > SHALLOW;
         watched(py, is_deep, &first, &generations, progress, |watch| {
-            self.0.advance(&generations, watch).map(drop)
+            runner.advance(&generations, watch).map(drop)
         })
     }
 
@@ -122,9 +140,10 @@ impl Life {
     fn cells<'py>(
         &self,
         py: Python<'py>,
-        region: Option<(BigInt, BigInt, BigInt, BigInt)>,
+        region: Option<Region>,
     ) -> Result<Bound<'py, PyArray2<bool>>> {
-        let (x, y, width, height) = region.or_else(|| self.bounds(py)).unwrap_or_default();
+        let (x, y, width, height) =
+            region.map_or_else(|| self.bounds(py), |given| Ok(Some(given)))?.unwrap_or_default();
         let sides = u32::try_from(&width).ok().zip(u32::try_from(&height).ok());
         let (width, height) = sides
             .filter(|&(width, height)| u64::from(width) * u64::from(height) <= MAX_ARRAY_CELLS)
@@ -142,7 +161,10 @@ impl Life {
             .map_err(PyErr::from)?;
         let mut cells = array.readwrite();
         let cells = cells.as_slice_mut()?;
-        self.work(py, |universe| universe.fill_grid(&x, &y, width, cells));
+        self.work(py, |universe| {
+            universe.fill_grid(&x, &y, width, cells);
+            Ok(())
+        })?;
         Ok(array)
     }
 
@@ -154,19 +176,16 @@ impl Life {
         limit: u64,
         progress: Option<bool>,
     ) -> Result<Bound<'py, PyAny>> {
-        to_python(
-            py,
-            &watched(py, true, self.0.generation(), &limit.into(), progress, |watch| {
-                self.0.identify(limit, watch)
-            })?,
-        )
+        let runner = &mut *self.runner(py);
+        let first = runner.generation().clone();
+        let identify = |watch: &mut Watch| runner.universe()?.identify(limit, watch);
+        to_python(py, &watched(py, true, &first, &limit.into(), progress, identify)?)
     }
 
     /// Writes `.rle`, `.mc`, `.cells` or `.lif`, with or without `.gz`.
     fn save(&self, py: Python, path: PathBuf) -> Result<()> {
         let format = Format::of(&path)?;
-        Ok(self
-            .work(py, |universe| Output::new(&path)?.write(|file| universe.write(format, file)))?)
+        self.work(py, |universe| Output::new(&path)?.write(|file| universe.write(format, file)))
     }
 
     /// Its text in RLE.
@@ -176,7 +195,7 @@ impl Life {
 
     /// Another that is just the same, and goes on by itself.
     fn copy(&self, py: Python) -> Result<Self> {
-        Ok(Self(self.work(py, Universe::duplicate)?.into()))
+        Self::on(false, self.work(py, Universe::duplicate)?)
     }
 
     fn __copy__(&self, py: Python) -> Result<Self> {
@@ -190,16 +209,12 @@ impl Life {
     #[staticmethod]
     fn _from_bytes(py: Python, bytes: &[u8]) -> Result<Self> {
         let options = options(None, None)?;
-        Ok(Self(deep(py, || Universe::read(bytes, &options))?.into()))
+        deep(py, || Self::on(false, Universe::read(bytes, &options)?))
     }
 
-    fn __repr__(&self, py: Python) -> String {
-        format!(
-            "<pondlife.Life: {}, generation {}, {} cells>",
-            self.0.rule(),
-            grouped(self.0.generation()),
-            grouped(self.population(py))
-        )
+    fn __repr__(&self, py: Python) -> Result<String> {
+        let (cells, generation) = (grouped(self.population(py)?), grouped(self.generation(py)));
+        Ok(format!("<pondlife.Life: {}, generation {generation}, {cells} cells>", self.rule(py)))
     }
 
     fn _repr_png_(&self, py: Python) -> Result<Vec<u8>> {
@@ -212,12 +227,27 @@ impl Life {
 }
 
 impl Life {
-    fn work<T: Send>(&self, py: Python, work: impl FnOnce(&Universe) -> T + Send) -> T {
-        if u64::from(self.0.levels()) > SHALLOW {
-            deep(py, || work(&self.0))
-        } else {
-            detached(py, || work(&self.0))
+    /// Wraps a universe, which is first moved to the graphics card if that is wanted.
+    fn on(gpu: bool, mut universe: Universe) -> Result<Self> {
+        if gpu {
+            universe.move_to(Gpu::open()?)?;
         }
+        Ok(Self(Mutex::new(universe.into()).into()))
+    }
+
+    fn runner(&self, py: Python) -> MutexGuard<'_, Runner> {
+        self.0.lock_py_attached(py).expect(UNPOISONED)
+    }
+
+    fn work<T: Send>(
+        &self,
+        py: Python,
+        work: impl FnOnce(&Universe) -> anyhow::Result<T> + Send,
+    ) -> Result<T> {
+        let runner = &mut *self.runner(py);
+        let is_deep = u64::from(runner.levels()) > SHALLOW;
+        let work = || work(runner.universe()?);
+        Ok(if is_deep { deep(py, work) } else { detached(py, work) }?)
     }
 
     fn bytes(&self, py: Python, format: Format) -> Result<Vec<u8>> {

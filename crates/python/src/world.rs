@@ -5,40 +5,42 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, anyhow};
-use hashbrown::HashMap;
-use numpy::{IntoPyArray, PyArray2, PyArray3, PyArrayMethods};
+use numpy::PyArray3;
 use pondlife_bots::{Change, Genes, Genome, Occupant, Paint, Settings, Size, Stroke};
+use pondlife_gpu::Gpu;
 use pondlife_io::{Output, choose, fresh_seed, grouped, open_input};
 use pondlife_lab::{Field, Modes, Source, StatisticsTable, Study, Tree, Usage, varieties};
 use pondlife_render::report::RunReport;
-use pondlife_render::{Camera, ColorMode, Picture};
+use pondlife_render::{Camera, ColorMode};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyString, PyTuple, PyType};
+use pyo3::types::{PyBytes, PyDict, PyTuple, PyType};
 
 use crate::convert::{Result, count, to_python, to_toml};
 use crate::work::{Progress, SLICE, detached};
-use crate::{assays, table};
+use crate::{arrays, assays, table};
 
 type Table<'py> = Bound<'py, PyDict>;
 
 /// A pond or a meadow of evolving bots.
 ///
 /// `world` is a built-in name, a world file or a save. Any other keyword is a setting, with `_` for
-/// its dot: `World("pond", seed=1, mutation_rate=0.5)`. `tree=True` keeps a family tree. On a save,
-/// a seed and settings are logged interventions.
+/// its dot: `World("pond", seed=1, mutation_rate=0.5)`. `tree=True` keeps a family tree, and
+/// `tree=False` forgets a save's. `gpu=True` plays it on the graphics card. On a save, a seed and
+/// settings are logged interventions.
 #[pyclass(module = "pondlife")]
 pub struct World(pub Study);
 
 #[pymethods]
 impl World {
     #[new]
-    #[pyo3(signature = (world = PathBuf::from("pond"), seed = None, size = None, *, tree = false, **settings))]
+    #[pyo3(signature = (world = PathBuf::from("pond"), seed = None, size = None, *, tree = None, gpu = false, **settings))]
     fn new(
         py: Python,
         world: PathBuf,
         seed: Option<u64>,
         size: Option<(u64, u64)>,
-        tree: bool,
+        tree: Option<bool>,
+        gpu: bool,
         settings: Option<&Bound<PyDict>>,
     ) -> Result<Self> {
         let changes = assignments(settings)?;
@@ -57,8 +59,13 @@ impl World {
                     *study
                 }
             };
-            if tree {
-                study.keep_tree(None)?;
+            match tree {
+                Some(true) => study.keep_tree(None)?,
+                Some(false) => study.drop_tree(),
+                None => {}
+            }
+            if gpu {
+                study.move_to(Gpu::open()?, false)?;
             }
             anyhow::Ok(study)
         })?))
@@ -91,14 +98,21 @@ impl World {
 
     /// Living bots.
     #[getter]
-    fn population(&self) -> u64 {
-        self.0.world().population()
+    fn population(&self) -> Result<u64> {
+        Ok(self.0.world().check().map(|()| self.0.world().population())?)
+    }
+
+    /// The name of the graphics card that it plays on, or None.
+    #[getter]
+    fn adapter(&self) -> Option<&str> {
+        self.0.world().card().map(|card| card.name())
     }
 
     /// A fingerprint of every cell, as the command prints it.
     #[getter]
-    fn state_hash(&self, py: Python) -> String {
-        format!("{:016x}", py.detach(|| self.0.world().state_hash()))
+    fn state_hash(&self, py: Python) -> Result<String> {
+        let world = self.fetched(py)?;
+        Ok(format!("{:016x}", py.detach(|| world.state_hash())))
     }
 
     /// A world file that repeats this run from its seed.
@@ -122,9 +136,11 @@ impl World {
                 let start = Instant::now();
                 while played < ticks && start.elapsed() < SLICE {
                     self.0.step();
+                    self.0.world().check()?;
                     played += 1;
                 }
-            });
+                anyhow::Ok(())
+            })?;
             progress.report(py, played)?;
         }
         Ok(())
@@ -166,53 +182,29 @@ impl World {
 
     /// Another world that is just the same, and goes on by itself.
     fn copy(&self, py: Python) -> Result<Self> {
-        Self::_from_bytes(py, &self.bytes(py)?)
+        let mut copy = Self::_from_bytes(py, &self.bytes(py)?)?;
+        if let Some(card) = self.0.world().card() {
+            copy.0.move_to(card.clone(), self.0.journal().is_some())?;
+        }
+        Ok(copy)
     }
 
     /// An array with a row for each of the world's, of "kind" (0 empty, 1 bot, 2 sinking, 3 resting,
     /// 4 wall), "energy", "minerals", "age", "facing", "food", "grass" or "marks".
     #[pyo3(signature = (field = "kind"))]
     fn grid<'py>(&self, py: Python<'py>, field: &str) -> Result<Bound<'py, PyAny>> {
-        fn fill<'py, T: numpy::Element + TryFrom<u32> + Default + Copy>(
-            py: Python<'py>,
-            world: &pondlife_bots::World,
-            field: Field,
-        ) -> Result<Bound<'py, PyAny>> {
-            let array = PyArray2::<T>::zeros(
-                py,
-                [world.size().height(), world.size().width()].map(|side| side as usize),
-                false,
-            );
-            let mut cells = array.readwrite();
-            let cells = cells.as_slice_mut()?;
-            detached(py, || field.fill(world, cells));
-            Ok(array.into_any())
-        }
-        let (field, world) = (choose("grid", field, &Field::ALL, Field::name)?, self.0.world());
-        match field {
-            Field::Energy | Field::Minerals => fill::<i16>(py, world, field),
-            Field::Age => fill::<u32>(py, world, field),
-            _ => fill::<u8>(py, world, field),
-        }
+        arrays::grid(py, self.fetched(py)?, choose("grid", field, &Field::ALL, Field::name)?)
     }
 
     /// Red, green and blue for each cell. `color` is as for the command.
     #[pyo3(signature = (color = "diet"))]
     fn image<'py>(&self, py: Python<'py>, color: &str) -> Result<Bound<'py, PyArray3<u8>>> {
-        let camera =
-            Camera::for_image(self.0.world().size(), color.parse::<ColorMode>()?.into(), Some(1))?;
-        let Picture { width, height, pixels, palette } =
-            detached(py, || camera.shoot(self.0.world()));
-        let colours: Vec<_> = pixels.iter().map(|&pixel| palette[usize::from(pixel)]).collect();
-        Ok(colours.into_flattened().into_pyarray(py).reshape([
-            height as usize,
-            width as usize,
-            3,
-        ])?)
+        arrays::image(py, self.fetched(py)?, color.parse()?)
     }
 
     /// A table with the columns of `--stats`: up to 256 evenly spaced ticks so far, and last the present.
     fn statistics<'py>(&self, py: Python<'py>) -> Result<Table<'py>> {
+        self.fetched(py)?;
         table::written(py, |file| {
             let mut table = StatisticsTable::new(file)?;
             Ok(self.0.samples().into_iter().try_for_each(|row| table.add(row))?)
@@ -221,48 +213,13 @@ impl World {
 
     /// A list of what has happened, each with its `kind`, its `tick` and where it was `at`.
     fn milestones<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
+        self.fetched(py)?;
         to_python(py, &detached(py, || self.0.milestones()))
     }
 
     /// A table with a row for each living bot.
     fn bots<'py>(&self, py: Python<'py>) -> Result<Table<'py>> {
-        const NUMBERS: [&str; 7] = ["x", "y", "energy", "minerals", "pointer", "facing", "age"];
-        let (world, table) = (self.0.world(), PyDict::new(py));
-        let (mut numbers, mut foods, mut genomes) =
-            (NUMBERS.map(|_| Vec::<i64>::new()), Vec::new(), Vec::new());
-        // Bots share their genome's text, as they share the genome.
-        let (mut texts, names) =
-            (HashMap::new(), pondlife_bots::Food::ALL.map(|food| PyString::new(py, food.name())));
-        for (cell, occupant) in world.occupants() {
-            let (Occupant::Bot(bot, genome), (x, y)) = (occupant, world.size().place(cell)) else {
-                continue;
-            };
-            let vitals = bot.vitals;
-            let row: [i64; 7] = [
-                x.into(),
-                y.into(),
-                vitals.energy.into(),
-                vitals.minerals.into(),
-                vitals.pointer.into(),
-                vitals.facing.into(),
-                bot.age(world.tick()).into(),
-            ];
-            numbers.iter_mut().zip(row).for_each(|(column, number)| column.push(number));
-            foods.push(&names[bot.main_food() as usize]);
-            genomes.push(
-                texts
-                    .entry(genome)
-                    .or_insert_with(|| PyString::new(py, &genome.to_string()))
-                    .clone(),
-            );
-        }
-        NUMBERS
-            .into_iter()
-            .zip(numbers)
-            .try_for_each(|(name, column)| table.set_item(name, column.into_pyarray(py)))?;
-        table.set_item("food", foods)?;
-        table.set_item("genome", genomes)?;
-        Ok(table)
+        arrays::bots(py, self.fetched(py)?)
     }
 
     /// The family tree, as a table in the ALife Data Standard.
@@ -286,14 +243,15 @@ impl World {
 
     /// A table of the commands and directions that a sample of bots use next.
     fn usage<'py>(&self, py: Python<'py>) -> Result<Table<'py>> {
-        table::written(py, |file| Ok(Usage::of(self.0.world(), |_, _| true)?.write_csv(file)?))
+        let world = self.fetched(py)?;
+        table::written(py, |file| Ok(Usage::of(world, |_, _| true)?.write_csv(file)?))
     }
 
     /// Writes a web page with pictures, plots, milestones and the main genomes.
     fn report(&self, py: Python, path: PathBuf) -> Result<()> {
         let report = RunReport::new(
             &path.file_stem().unwrap_or_default().to_string_lossy(),
-            self.0.world(),
+            self.fetched(py)?,
             0,
             ColorMode::Diet.into(),
         );
@@ -305,8 +263,8 @@ impl World {
 
     /// The program of the bot `at` a column and row, or else of the commonest genome.
     #[pyo3(signature = (at = None))]
-    fn genome(&self, at: Option<(i32, i32)>) -> Result<String> {
-        Ok(self.find(at)?.0.listing(self.0.world().habitat().rules()))
+    fn genome(&self, py: Python, at: Option<(i32, i32)>) -> Result<String> {
+        Ok(self.find(py, at)?.0.listing(self.0.world().habitat().rules()))
     }
 
     /// The numbers of a genome.
@@ -338,7 +296,7 @@ impl World {
         let home = self.0.world();
         let (genome, row) = match genome {
             Some(genome) => self.read_genome(genome).map(|genome| (genome, depth))?,
-            None => self.find(None).map(|(genome, cell)| {
+            None => self.find(py, None).map(|(genome, cell)| {
                 (genome.to_genome(), depth.or(Some(home.size().place(cell).1)))
             })?,
         };
@@ -396,12 +354,18 @@ impl World {
     fn _repr_png_(&self, py: Python) -> Result<Vec<u8>> {
         let (camera, mut png) =
             (Camera::for_video(self.0.world().size(), ColorMode::Diet.into(), None)?, Vec::new());
-        detached(py, || camera.shoot(self.0.world()).write_png(&mut png))?;
+        let world = self.fetched(py)?;
+        detached(py, || camera.shoot(world).write_png(&mut png))?;
         Ok(png)
     }
 }
 
 impl World {
+    /// The world, for reading its cells, which may have to come from the graphics card.
+    fn fetched(&self, py: Python) -> Result<&pondlife_bots::World> {
+        Ok(py.detach(|| self.0.world().fetch()).map(|()| self.0.world())?)
+    }
+
     fn bytes(&self, py: Python) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         detached(py, || self.0.save(&mut bytes))?;
@@ -427,8 +391,8 @@ impl World {
         Ok(())
     }
 
-    fn find(&self, at: Option<(i32, i32)>) -> Result<(&Genes, u32)> {
-        let world = self.0.world();
+    fn find(&self, py: Python, at: Option<(i32, i32)>) -> Result<(&Genes, u32)> {
+        let world = self.fetched(py)?;
         let cell = match at {
             Some((x, y)) => self.cell(x, y)?,
             None => varieties(world, 1, false).pop().context("the world has no living bots")?.cell,

@@ -2,12 +2,14 @@
 
 use std::io::Write;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 use pondlife_bots::{BUILT_IN, Settings, Size, World};
 use pondlife_io::{fresh_seed, parse_count, parse_size, unknown};
 use pondlife_lab::{Source, Study};
+use pondlife_life::card::Card;
 use pondlife_life::{LIBRARY, Named, Options, Universe};
 
 use crate::lab::Attendant;
@@ -79,10 +81,19 @@ impl Exhibit {
         Ok(Self(Box::new(PondSession::new(title(name), study)?)))
     }
 
-    /// The contents of a pattern file.
-    pub fn pattern(name: &Path, bytes: &[u8]) -> Result<Self> {
-        let universe = Universe::read(bytes, &life_options())?;
-        Ok(Self(Box::new(LifeSession::new(title(name), universe, false)?)))
+    /// The contents of a pattern file, to be played on a card if there is one.
+    pub fn pattern(name: &Path, bytes: &[u8], card: Option<Arc<dyn Card>>) -> Result<Self> {
+        Self::life(name, Universe::read(bytes, &life_options())?, false, card)
+    }
+
+    fn life(
+        name: &Path,
+        mut universe: Universe,
+        is_built_in: bool,
+        card: Option<Arc<dyn Card>>,
+    ) -> Result<Self> {
+        card.into_iter().try_for_each(|card| universe.move_to(card))?;
+        Ok(Self(Box::new(LifeSession::new(title(name), universe, is_built_in)?)))
     }
 
     /// Whether a name is that of a built-in pattern, or of a board.
@@ -90,8 +101,8 @@ impl Exhibit {
         BOARDS.iter().any(|(board, _)| *board == name) || Named::spelt_by(name).is_ok()
     }
 
-    /// A built-in pattern or board.
-    pub fn built_in_life(name: &str) -> Result<Self> {
+    /// A built-in pattern or board, likewise.
+    pub fn built_in_life(name: &str, card: Option<Arc<dyn Card>>) -> Result<Self> {
         let options = life_options();
         let universe = match (name, Named::spelt_by(name)) {
             ("life", _) => Universe::from_cells([], &options)?,
@@ -106,7 +117,7 @@ impl Exhibit {
                 bail!(unknown("file, built-in world or pattern", name, names))
             }
         };
-        Ok(Self(Box::new(LifeSession::new(title(name.as_ref()), universe, true)?)))
+        Self::life(name.as_ref(), universe, true, card)
     }
 
     /// What a page picks from the gallery, with the size and seed as typed. It reads no file.
@@ -114,7 +125,7 @@ impl Exhibit {
         if let Some(sight) = SIGHTS.iter().find(|sight| sight.name == name) {
             return Ok(Self(Box::new(PondSession::of_sight(sight)?)));
         } else if BUILT_IN.iter().all(|(world, _)| *world != name) {
-            return Self::built_in_life(name);
+            return Self::built_in_life(name, None);
         }
         let mut settings = Settings::built_in(name)?;
         if !size.trim().is_empty() {
@@ -128,7 +139,7 @@ impl Exhibit {
     /// What a page uploads. The name is only a name, and the contents may name no other file.
     pub(crate) fn upload(name: &Path, bytes: &[u8]) -> Result<Self> {
         if !Source::is_held_by(bytes, name) {
-            return Self::pattern(name, bytes);
+            return Self::pattern(name, bytes, None);
         }
         Self::pond(name, Source::from_bytes(bytes, name)?.into_study(fresh_seed()?)?)
     }

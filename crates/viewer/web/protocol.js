@@ -22,6 +22,7 @@
  * @typedef {object} Pond
  * @property {"pond"} kind
  * @property {string} title
+ * @property {string | null} adapter The graphics card that it plays on.
  * @property {string[]} about
  * @property {number} width
  * @property {number} height
@@ -36,6 +37,7 @@
  * @typedef {object} Life
  * @property {"life"} kind
  * @property {string} title
+ * @property {string | null} adapter The graphics card that it plays on.
  * @property {string[]} about
  * @property {string} rule
  * @property {Rectangle | null} board

@@ -65,10 +65,9 @@ on("world", (world) => {
   document.body.dataset.kind = world.kind;
   document.title = `${world.title} · pondlife`;
   write("title", world.title);
-  write(
-    "detail",
-    world.kind === "pond" ? `${world.width} × ${world.height} · seed ${world.seed}` : world.rule,
-  );
+  const detail = world.kind === "pond" ? `${world.width} × ${world.height} · seed ${world.seed}` : world.rule;
+  write("detail", world.adapter ? `${detail} · on ${world.adapter}` : detail);
+  element("detail").title = world.adapter ?? "";
   showSpeed();
 });
 

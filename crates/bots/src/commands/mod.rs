@@ -65,8 +65,9 @@ macro_rules! commands {
                 }
             }
 
+            /// Whether its direction is counted from up, and not from the facing.
             #[inline(always)]
-            fn aims_from_up(self) -> bool {
+            pub fn aims_from_up(self) -> bool {
                 match self {
                     $(Self::$variant => const { matches!(Self::$variant.operands(), [Operand::Direction(Origin::Up), ..]) },)*
                 }
@@ -211,8 +212,8 @@ pub(crate) trait Specialised {
 }
 
 impl Command {
-    /// Whether it is beyond the pond's commands, and so needs [`Window::IS_RICH`].
-    pub(crate) const fn is_rich(self) -> bool {
+    /// Whether it is beyond the pond's commands, and so needs a rich window.
+    pub const fn is_rich(self) -> bool {
         self as u8 > Self::Digest as u8
     }
 

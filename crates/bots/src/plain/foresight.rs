@@ -66,7 +66,8 @@ impl Step {
 impl World<Plain> {
     /// For each genome cell, whether any bot has read it since the first call of this.
     pub fn cells_read(&mut self) -> &[bool] {
-        self.engine.reads.get_or_insert(vec![false; self.engine.length])
+        let Plain { reads, length, .. } = &mut *self.engine;
+        reads.get_or_insert(vec![false; *length])
     }
 }
 

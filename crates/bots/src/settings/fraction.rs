@@ -39,7 +39,7 @@ impl Fraction {
     }
 
     /// In units of 2^-16.
-    pub(crate) fn scaled(self) -> u32 {
+    pub fn scaled(self) -> u32 {
         self.scale
     }
 
@@ -49,7 +49,7 @@ impl Fraction {
 
     /// One less this.
     #[inline(always)]
-    pub(crate) fn rest(self) -> Self {
+    pub fn rest(self) -> Self {
         Self::from_billionths(BILLION - u64::from(self.billionths))
     }
 
@@ -62,6 +62,11 @@ impl Fraction {
     /// The line this far along a side.
     pub(crate) fn along(self, side: u32) -> u32 {
         ((u64::from(side) * u64::from(self.billionths) / BILLION) as u32).min(side - 1)
+    }
+
+    /// How many of the 2^32 rolls it happens on, which are the lowest.
+    pub fn odds(self) -> u64 {
+        (u64::from(self.billionths) << 32).div_ceil(BILLION)
     }
 
     /// Whether something with this chance happens on a roll.

@@ -15,6 +15,8 @@ use crate::mind::{REGISTERS, STACK};
 
 /// No amount of energy or minerals exceeds this, so the sum of two fits in 16 bits.
 pub(crate) const MAX_AMOUNT: i16 = 16_000;
+/// Resting matter gets its chance to rot once in this many ticks.
+const ROT_INTERVAL: u64 = 16;
 
 macro_rules! rules {
     ($($field:ident: $type:ty = $key:literal, $read:expr;)*) => {
@@ -130,16 +132,28 @@ impl Rules {
         self.number_of(command).is_some()
     }
 
-    /// Whether a turn needs anything that the pond's does not.
-    pub(crate) fn is_rich(&self) -> bool {
-        let has_chances = [self.eat_escape, self.links_chance] != [Fraction::default(); 2];
-        let has_commands = self.commands[..self.length()].iter().any(|command| command.is_rich());
-        self.wraps
-            || self.length() > GENES
-            || self.age_max > 0
-            || !self.genome_sees_kin
-            || has_chances
-            || has_commands
+    /// The first setting with which a turn needs anything that the pond's does not.
+    pub(crate) fn richness(&self) -> Option<String> {
+        let settings = [
+            ("wraps", self.wraps),
+            ("genome.length", self.length() > GENES),
+            ("age.max", self.age_max > 0),
+            ("genome.sees_kin", !self.genome_sees_kin),
+            ("eat.escape", self.eat_escape != Fraction::default()),
+            ("links.chance", self.links_chance != Fraction::default()),
+        ];
+        let command = self.commands[..self.length()].iter().find(|command| command.is_rich());
+        let setting = settings.into_iter().find(|&(_, is_rich)| is_rich);
+        let setting = setting.and_then(|(key, _)| self.values().find(|(known, _)| *known == key));
+        setting
+            .map(|(key, value)| format!("`{key} = {value}`"))
+            .or_else(|| Some(format!("the command `{}`", command?.name())))
+    }
+
+    /// On how many of the 2^32 rolls resting matter rots after a tick.
+    pub fn rot_odds(&self, tick: u64) -> u64 {
+        let odds = (ROT_INTERVAL << 32).checked_div(self.organic_lifetime.into());
+        odds.filter(|_| tick.is_multiple_of(ROT_INTERVAL)).unwrap_or(0)
     }
 
     /// Whether bots with these genomes take each other for kin.

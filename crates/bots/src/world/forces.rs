@@ -10,9 +10,6 @@ use crate::records::Origin;
 use crate::settings::{Order, Paint, Rules, Stroke};
 use crate::turn::Death;
 
-/// Resting matter gets its chance to rot once in this many ticks.
-const ROT_INTERVAL: u64 = 16;
-
 impl<E: Engine> World<E> {
     /// After a tick's turns, grass spreads, marks fade and organic matter rots.
     pub(super) fn weather(&mut self, dice: Dice) {
@@ -24,8 +21,9 @@ impl<E: Engine> World<E> {
         if self.tick.is_multiple_of(rules.marks_fade.into()) {
             self.ground.fade();
         }
-        if rules.organic_lifetime > 0 && self.tick.is_multiple_of(ROT_INTERVAL) {
-            let odds = (ROT_INTERVAL << 32) / u64::from(rules.organic_lifetime);
+        let odds = rules.rot_odds(self.tick);
+        // A card sees to that as part of its tick.
+        if odds > 0 && self.card().is_none() {
             let rots = |&cell: &u32| u64::from(dice.roll(cell, Purpose::Rot, 0)) < odds;
             let rotten: Vec<u32> = self.engine.resting().filter(rots).collect();
             rotten.into_iter().for_each(|cell| self.engine.clear(cell));

@@ -2,6 +2,7 @@
 
 mod forces;
 mod founding;
+mod keeper;
 mod strains;
 
 use std::ops::Range;
@@ -18,11 +19,12 @@ use crate::ground::Ground;
 use crate::habitat::{Habitat, Size};
 use crate::records::{Records, Tally};
 use crate::settings::{Action, Change, Event, Order, Settings};
+use keeper::Keeper;
 
 /// A pond at some tick. The fast engine shares its work among the current `rayon` pool.
 pub struct World<E = Fast> {
     pub(crate) history: History,
-    pub(crate) engine: E,
+    pub(crate) engine: Keeper<E>,
     pub(crate) ground: Ground,
     pub(crate) tick: u64,
     pub(crate) records: Records,
@@ -53,7 +55,7 @@ impl<E: Engine> World<E> {
         Self::begin(self.history)
     }
 
-    /// Plays one tick, and returns how many bots had a turn.
+    /// Plays one tick, and returns how many bots had a turn. On a card, [`Self::check`] follows.
     pub fn step(&mut self) -> u64 {
         self.tick += 1;
         let dice = Dice::new(self.seed, self.tick);
@@ -256,7 +258,8 @@ impl<E: Engine> World<E> {
     fn empty(history: History) -> Result<Self> {
         history.settings.check()?;
         let habitat = Habitat::new(history.settings.size()?, history.settings.rules.clone());
-        let (engine, ground) = (E::new(&habitat)?, Ground::new(habitat.size, habitat.rules.wraps)?);
+        let (engine, ground) =
+            (Keeper::new(E::new(&habitat)?), Ground::new(habitat.size, habitat.rules.wraps)?);
         let (seed, flare_dice) = (history.seed, Dice::new(history.seed, 0));
         Ok(Self {
             history,

@@ -96,7 +96,7 @@ pub(super) fn life<S: Simd, V: SimdInt<S>>(a: Six<V>, b: Three<V>, cell: V) -> V
 }
 
 /// For each 3 × 3 total, whether a dead and a live cell live.
-pub(super) type Totals = [[bool; 2]; 10];
+pub type Totals = [[bool; 2]; 10];
 
 /// The totals of a rule, if it has them.
 pub(super) fn totals(table: &Table) -> Option<Totals> {

@@ -12,7 +12,7 @@ mod diagram;
 use fearless_simd::{SimdInt, prelude::*};
 
 use crate::rule::Rule;
-use adders::Totals;
+pub use adders::Totals;
 use diagram::Diagram;
 
 /// A rule, ready to run.
@@ -44,11 +44,17 @@ pub(crate) const fn word_index(rows: usize, lanes: usize, row: usize, parity: us
 impl Kernel {
     pub fn new(rule: &Rule) -> Self {
         let tables = rule.tables();
-        match tables.each_ref().map(adders::totals) {
+        match Self::totals(rule) {
             _ if tables == Rule::default().tables() => Self::Life,
-            [Some(even), Some(odd)] => Self::Totals([even, odd]),
-            _ => Self::Diagrams(tables.each_ref().map(Diagram::new)),
+            Some(totals) => Self::Totals(totals),
+            None => Self::Diagrams(tables.each_ref().map(Diagram::new)),
         }
+    }
+
+    /// For even and odd generations, if the rule only counts neighbours.
+    pub fn totals(rule: &Rule) -> Option<[Totals; 2]> {
+        let [even, odd] = rule.tables().each_ref().map(adders::totals);
+        Some([even?, odd?])
     }
 
     /// Whether even and odd generations differ.

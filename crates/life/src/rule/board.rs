@@ -103,6 +103,11 @@ impl Board {
         self.kind == 'P'
     }
 
+    /// Whether its opposite edges are closed, or joined just as they are.
+    pub(crate) fn is_straight(self) -> bool {
+        "PT".contains(self.kind) && self.across.shift == 0 && self.down.shift == 0
+    }
+
     /// Whether copies of the board tile the plane, so that the copies evolve as the board does. On
     /// a cross-surface and a sphere, the corners prevent that.
     pub(crate) fn unrolls(self, is_rule_mirrored: bool) -> bool {

@@ -111,6 +111,11 @@ impl Tiles {
         self.tiles.len() as u64 * BYTES_PER_TILE + self.seam_bytes as u64
     }
 
+    /// How many tiles there are.
+    pub fn count(&self) -> usize {
+        self.places.len()
+    }
+
     /// The share of tiles that are awake.
     pub fn activity(&self) -> f64 {
         self.awake.len() as f64 / self.places.len().max(1) as f64

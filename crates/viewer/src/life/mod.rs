@@ -175,6 +175,7 @@ impl Session for LifeSession {
             json!({
                 "kind": "life",
                 "title": self.title,
+                "adapter": snapshot.card().map(|card| card.name()),
                 "about": &snapshot.comments[..snapshot.comments.len().min(MAX_COMMENTS)],
                 "rule": snapshot.rule().to_string(),
                 "board": board,

@@ -33,6 +33,7 @@ impl PondSession {
             json!({
                 "kind": "pond",
                 "title": self.title,
+                "adapter": world.card().map(|card| card.name()),
                 "about": [world.first_settings().description()],
                 "width": size.width(),
                 "height": size.height(),

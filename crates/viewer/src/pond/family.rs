@@ -11,13 +11,14 @@ use super::PondSession;
 const PLOT_SIZE: (u32, u32) = (312, 260);
 
 impl PondSession {
-    fn tree(&self) -> &Tree {
-        self.timeline.study().tree().expect("a session keeps one")
+    fn tree(&self) -> Result<&Tree> {
+        self.timeline.study().tree().context("the GPU cannot keep a family tree yet")
     }
 
     /// The Muller plot, and for each of its polygons the clade.
     pub(super) fn clades(&self) -> Result<Value> {
-        let (tree, muller) = (self.tree(), self.tree().muller());
+        let tree = self.tree()?;
+        let muller = tree.muller();
         let clade = |&Clade { serial, born, bots, .. }: &Clade| json!({ "serial": serial, "born": born, "bots": bots });
         let [living, arisen, depth, start] =
             [tree.living() as u64, tree.arisen(), tree.depth().into(), tree.start()].map(grouped);
@@ -34,7 +35,7 @@ impl PondSession {
             .and_then(|bot| self.world().strain(bot.cell))
             .context("pick a living bot first")?;
         let rules = self.world().habitat().rules();
-        let ancestors = self.tree().lineage(strain).into_iter().map(|ancestor| {
+        let ancestors = self.tree()?.lineage(strain).into_iter().map(|ancestor| {
             json!({
                 "serial": ancestor.serial,
                 "tick": ancestor.tick,

@@ -60,7 +60,9 @@ pub(crate) struct PondSession {
 
 impl PondSession {
     pub fn new(title: String, mut study: Study) -> Result<Self> {
-        study.keep_tree(None)?;
+        if study.world().card().is_none() {
+            study.keep_tree(None)?;
+        }
         let timeline = Timeline::new(study, KEYFRAME_BYTES);
         Ok(Self {
             title,
@@ -208,6 +210,7 @@ impl PondSession {
     }
 
     fn intervene(&mut self, change: Change) -> Result<()> {
+        self.world().admit(&change)?;
         // Serial numbers that are not given out yet will now go to others.
         self.clade.take_if(|serial| {
             self.timeline.study().tree().is_none_or(|tree| *serial >= tree.arisen())
@@ -323,6 +326,7 @@ impl Session for PondSession {
         is_at_rest: bool,
         is_colour_blind: bool,
     ) -> Result<Canvas> {
+        self.world().fetch()?;
         self.colours.is_colour_blind = is_colour_blind;
         self.charting.earn(std::mem::replace(&mut self.described, Instant::now()).elapsed());
         self.describe_all(parts, is_at_rest)

@@ -69,6 +69,10 @@ async function showAncestry() {
   if (subject === traced || bot?.death) return;
   traced = subject;
   if (!subject) return;
+  if (state.world?.adapter) {
+    element("ancestors").replaceChildren();
+    return write("ancestry-note", "The GPU cannot keep a family tree yet.");
+  }
   const ancestors = /** @type {Ancestor[]} */ (await askPond("lineage"));
   element("ancestors").replaceChildren(...ancestors.map(stepOf));
   write(

@@ -32,6 +32,10 @@ function showLight() {
 
 const refresh = throttled(async () => {
   if (!isShown("tree") || state.world?.kind !== "pond") return;
+  if (state.world.adapter) {
+    element("muller").replaceChildren();
+    return write("tree-summary", "The GPU cannot keep a family tree yet.");
+  }
   const start = performance.now();
   const { svg, clades, summary } = /** @type {Clades} */ (await askPond("clades"));
   const plot = drawing(svg);
