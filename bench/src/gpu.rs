@@ -29,6 +29,7 @@ pub fn run(shrink: u64) -> Result<()> {
     torus(&gpu, 65536 / shrink)?;
     let largest = Size::new(32768 / shrink, 16384 / shrink)?;
     match pondlife_bots::card::Card::tank(&*gpu, largest).map(drop) {
+        Ok(()) if gpu.is_software() => println!("| {largest} pond | not run on software |"),
         Ok(()) => pond(&gpu, largest)?,
         Err(error) => println!("| {largest} pond | not run: {error} |"),
     }

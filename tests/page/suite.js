@@ -9,8 +9,8 @@ const browser = await launchBrowser();
 after(() => browser.close());
 
 /** `view` is the command's arguments, and `files` are put in its folder first. */
-export function inPage(name, { view, files = {}, ...options }, body) {
-  test(name, async () => {
+export function inPage(name, { view, files = {}, skip = false, ...options }, body) {
+  test(name, { skip }, async () => {
     const lab = new Lab();
     try {
       for (const [file, contents] of Object.entries(files)) lab.write(file, contents);

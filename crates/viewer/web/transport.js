@@ -1,7 +1,7 @@
 // Play, pause, step and speed, and the numbers that say where the world has got to.
 
 import { clamp } from "./camera.js";
-import { button, count, input, offer, press, write } from "./dom.js";
+import { button, count, element, input, offer, press, write } from "./dom.js";
 import { bind } from "./keys.js";
 import { ask, on, state, throttled } from "./link.js";
 
