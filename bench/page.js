@@ -9,6 +9,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import { Lab, PONDLIFE, launchBrowser } from "../tests/page/lab.js";
 
+const BENCH = join(dirname(PONDLIFE), "examples/pondlife-bench");
 const SECONDS = 5;
 const TICKS = 50_000;
 const only = new RegExp(process.env.ONLY ?? "");
@@ -116,7 +117,7 @@ await inPage("meadow", ["meadow", "--seed", "1"], async (_, page, name) => {
 });
 
 const big = join(dirname(PONDLIFE), "../evolved/4096x2048.pond");
-if (only.test("4096 × 2048") && !existsSync(big)) execFileSync(`${PONDLIFE}-bench`, ["tile", big]);
+if (only.test("4096 × 2048") && !existsSync(big)) execFileSync(BENCH, ["tile", "4096x2048", big]);
 await inPage("4096 × 2048", [big], (_, page, name) =>
   panningRows(page, name, { whole: 1, "1 pixel a cell": 2.9 }),
 );

@@ -14,7 +14,8 @@ use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
 
 use anyhow::{Context, Result};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
 use arguments::BadUsage;
 
@@ -23,7 +24,8 @@ use arguments::BadUsage;
 #[command(
     name = "pondlife",
     version,
-    after_help = "Try:\n  pondlife\n  pondlife run pond --ticks 50000 --image pond.png\n  pondlife life run cheshire-cat"
+    after_help = "Examples:\n  pondlife\n  pondlife run pond --ticks 50000 --image pond.png\n  \
+                  pondlife life run cheshire-cat"
 )]
 struct Cli {
     #[command(subcommand)]
@@ -37,16 +39,39 @@ enum Command {
     /// Let a world evolve, and write pictures, tables or a save
     Run(Box<run::Arguments>),
     /// List the built-in worlds, or print one as a file to edit
-    #[command(subcommand)]
+    #[command(
+        subcommand,
+        after_help = "Examples:\n  pondlife world list\n  pondlife world show meadow > mine.toml"
+    )]
     World(world::Command),
     /// Read a genome, watch it run, find out which cells matter, or let several compete
-    #[command(subcommand)]
+    #[command(
+        subcommand,
+        after_help = "Examples:\n  pondlife genome show my.pond\n  pondlife genome duel my.pond pond"
+    )]
     Genome(genome::Command),
     /// Run an experiment: a world under several settings and seeds
     Sweep(sweep::Arguments),
     /// Conway's Life and its relatives
-    #[command(subcommand)]
+    #[command(
+        subcommand,
+        after_help = "Examples:\n  pondlife life run acorn\n  pondlife life identify gosper-gun"
+    )]
     Life(life::Command),
+    /// Print a script with which your shell completes commands and options
+    #[command(after_help = "Examples:\n  \
+        pondlife completions bash > ~/.local/share/bash-completion/completions/pondlife\n  \
+        pondlife completions fish > ~/.config/fish/completions/pondlife.fish\n  \
+        pondlife completions zsh > ~/.zfunc/_pondlife    # a folder in your fpath")]
+    Completions {
+        /// The shell that will read it
+        shell: Shell,
+    },
+}
+
+/// Every command and option, for a program that describes them.
+pub fn interface() -> clap::Command {
+    Cli::command()
 }
 
 /// Runs the command, and returns its exit code: 0 for success, 2 for bad usage, 1 for the rest.
@@ -73,6 +98,12 @@ fn dispatch(command: Command) -> Result<()> {
         Command::Genome(command) => genome::run(&command),
         Command::Sweep(arguments) => sweep::run(&arguments),
         Command::Life(command) => life::run(&command),
+        Command::Completions { shell } => {
+            // The generator panics if it cannot write, so it is kept from the pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut interface(), "pondlife", &mut script);
+            to_standard_output(|out| Ok(out.write_all(&script)?))
+        }
     }
 }
 
@@ -83,7 +114,8 @@ fn print(text: impl std::fmt::Display) -> Result<()> {
 /// Writes a result. A reader such as `head` that has seen enough is no failure.
 fn to_standard_output(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let is_closed = |error: &std::io::Error| error.kind() == ErrorKind::BrokenPipe;
-    match write(&mut std::io::stdout().lock()) {
+    let mut out = std::io::stdout().lock();
+    match write(&mut out).and_then(|()| Ok(out.flush()?)) {
         Err(error) if error.downcast_ref().is_some_and(is_closed) => Ok(()),
         written => written.context("cannot write to standard output"),
     }

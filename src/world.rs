@@ -13,7 +13,7 @@ pub enum Command {
     /// List the built-in worlds
     List,
     /// Print a world as a commented TOML file, to edit and run
-    #[command(after_help = "Example:\n  pondlife world show pond > mine.toml")]
+    #[command(after_help = "Examples:\n  pondlife world show pond > mine.toml")]
     Show {
         /// A built-in name, a .toml world file or a .pond save
         #[arg(default_value = "pond")]

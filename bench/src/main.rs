@@ -16,7 +16,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Parser;
 use pondlife_bots::{Size, World};
-use pondlife_io::Output;
+use pondlife_io::{Output, parse_size};
 
 #[derive(Parser)]
 enum Command {
@@ -36,8 +36,11 @@ enum Command {
     Scans,
     /// Check the memory of a million ticks with a family tree
     Lineage,
-    /// Save an evolved 4096 × 2048 pond, which `page.js` pans over
+    /// Save a large pond that is tiled from evolved ones
     Tile {
+        /// Such as 4096x2048
+        #[arg(value_parser = parse_size)]
+        size: (u64, u64),
         /// The .pond file to write
         out: PathBuf,
     },
@@ -66,8 +69,8 @@ enum Command {
 fn main() -> Result<()> {
     match Command::parse() {
         Command::Bots { worlds } => bots::run(&worlds),
-        Command::Tile { out } => {
-            let world: World = evolved::tiled(Size::new(4096, 2048)?)?;
+        Command::Tile { size: (width, height), out } => {
+            let world: World = evolved::tiled(Size::new(width, height)?)?;
             Output::new(&out)?.write(|file| world.save(file))
         }
         Command::Gpu { shrink } => gpu::run(shrink),

@@ -17,10 +17,10 @@ pub struct Outcome {
     pub population: String,
 }
 
-/// The whole process, from the `pondlife` beside this program.
+/// The whole process, from the `pondlife` that was built with this program.
 pub fn pondlife(file: &Path, power: u32, options: &[&str]) -> Result<Outcome> {
     let program = std::env::current_exe()?
-        .with_file_name(format!("pondlife{}", std::env::consts::EXE_SUFFIX));
+        .with_file_name(format!("../pondlife{}", std::env::consts::EXE_SUFFIX));
     let mut command = Command::new(program);
     command
         .args(["life", "run", "--json", "--gens", &format!("2^{power}")])

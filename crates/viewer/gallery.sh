@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Draws the gallery's pictures again. Run it after adding or changing a built-in world.
+# Draws the gallery's pictures and the README's animation again.
+# Run it after adding or changing a built-in world.
 set -euo pipefail
 cd "$(dirname "$0")/web/gallery"
 pondlife() { cargo run --release -q -p pondlife -- "$@"; }
@@ -26,3 +27,8 @@ sight chequers classic 4 100000 30,92 diet
 
 echo 'x = 0, y = 0' | pondlife life run - --gens 0 --scale 8 --image life.png
 pondlife life soup --size 16x16 --density 0.35 --seed 1 | pondlife life run - --gens 0 --scale 6 --image soup.png
+
+young=$(mktemp)
+pondlife run pond --seed 1 --ticks 19000 --save "$young"
+pondlife run "$young" --ticks 4800 --every 64 --scale 2 --video ../../../../docs/pond.gif
+rm "$young"

@@ -4,6 +4,7 @@ mod assays;
 pub mod subject;
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use pondlife_bots::{Bot, Occupant, Vitals, World};
@@ -12,7 +13,7 @@ use pondlife_lab::Follower;
 
 use crate::arguments::count;
 use crate::{print, to_standard_output};
-use subject::{Specimen, Subject};
+use subject::{Specimen, Subject, place};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -28,7 +29,7 @@ pub enum Command {
     },
     /// Print each command that a bot runs: alone in empty water, or where it lives in a save
     #[command(after_help = "Examples:\n  pondlife genome trace winner.genome --at 0,150\n  \
-                            pondlife genome trace my.pond --at 120,40 --ticks 100")]
+                            pondlife genome trace my.pond --ticks 100")]
     Trace {
         #[command(flatten)]
         subject: Subject,
@@ -40,9 +41,15 @@ pub enum Command {
         energy: u64,
     },
     /// List the mutations from the founder to a bot, in a save that has a family tree
-    #[command(after_help = "Example:\n  pondlife run pond --tree --save my.pond\n  \
+    #[command(after_help = "Examples:\n  pondlife run pond --tree --save my.pond\n  \
                             pondlife genome lineage my.pond")]
-    Lineage(Subject),
+    Lineage {
+        /// A .pond save
+        save: PathBuf,
+        /// The cell of the bot [default: one with the commonest genome]
+        #[arg(long, value_name = "X,Y", value_parser = place)]
+        at: Option<(u32, u32)>,
+    },
     /// Find out which cells matter, by growing mutants against the original
     #[command(after_help = "Examples:\n  pondlife genome scan my.pond\n  \
                             pondlife genome scan winner.genome --depth 150 --json")]
@@ -65,7 +72,7 @@ pub fn run(command: &Command) -> Result<()> {
             let follower = Follower::new(&world, cell)?;
             to_standard_output(|out| trace(world, follower, *ticks, out))
         }
-        Command::Lineage(subject) => lineage(&subject.find()?),
+        Command::Lineage { save, at } => lineage(&Subject::named(save, *at).find()?),
         Command::Scan(arguments) => assays::scan(arguments),
         Command::Duel(arguments) => assays::duel(arguments),
     }

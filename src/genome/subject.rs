@@ -35,6 +35,10 @@ pub fn place(text: &str) -> Result<(u32, u32)> {
 }
 
 impl Subject {
+    pub fn named(name: &Path, at: Option<(u32, u32)>) -> Self {
+        Self { genome: name.to_owned(), at, world: None }
+    }
+
     pub fn find(&self) -> Result<Specimen> {
         let (name, is_world) = (self.genome.display(), is_world(&self.genome));
         ensure!(
@@ -74,8 +78,7 @@ impl Subject {
             if !is_world(name) {
                 return read(name, rules);
             }
-            let Specimen { study, genome, .. } =
-                Self { genome: name.clone(), at: None, world: None }.find()?;
+            let Specimen { study, genome, .. } = Self::named(name, None).find()?;
             let own = study.world().habitat().rules();
             let is_understood = own.length() == rules.length()
                 && (world.is_some() || own.commands == rules.commands);

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use num_bigint::BigUint;
 use pondlife_io::{Output, grouped};
-use pondlife_life::{Bounds, Progress, Universe, Watch};
+use pondlife_life::{Board, Bounds, Progress, Universe, Watch};
 use pondlife_render::{LifeCamera, Video};
 
 const USUAL_FRAMES: u32 = 500;
@@ -29,16 +29,7 @@ pub fn stage(universe: &Universe) -> Option<Bounds> {
         .rule()
         .board()
         .filter(|board| is_small(board.size().0) && is_small(board.size().1));
-    let whole = board.map(|board| {
-        let ((columns, rows), (width, height)) = (board.extent(), board.size());
-        Bounds {
-            x: columns.start.into(),
-            y: rows.start.into(),
-            width: width.into(),
-            height: height.into(),
-        }
-    });
-    whole.or_else(|| universe.bounds())
+    board.map(Board::frame).or_else(|| universe.bounds())
 }
 
 /// Plays the run twice: to place the camera, and to film.

@@ -34,7 +34,8 @@ pub enum Command {
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  pondlife life soup --size 256x256 --rule B3/S23:T256,256 --out soup.rle"
+    after_help = "Examples:\n  pondlife life soup --size 256x256 --rule B3/S23:T256,256 --out soup.rle\n  \
+                  pondlife life soup --root pondlife --number 1168"
 )]
 pub struct Soup {
     /// Width and height in cells, such as 256x256

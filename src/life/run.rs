@@ -104,7 +104,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let fate =
             fate.with_context(|| format!("at generation {}", grouped(universe.generation())))?;
         let report = Report::new(&universe, fate, arguments.limit, clock.elapsed());
-        print(if arguments.json { report.json().to_string() } else { report.text() })?;
+        let printed = print(if arguments.json { report.json().to_string() } else { report.text() });
 
         let written = out.map(|out| write_pattern(&universe, &out));
         let drawn = image.map(|image| {
@@ -121,7 +121,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
                 film::record(start, &played, &every(&played)?, zoom, video, watch)
             })
         });
-        [written, drawn, filmed].into_iter().flatten().collect::<Result<()>>()?;
+        [written, drawn, filmed, Some(printed)].into_iter().flatten().collect::<Result<()>>()?;
         ensure!(
             !is_interrupted,
             "interrupted at generation {}; the outputs end there",

@@ -1,10 +1,6 @@
 use serde_json::Value;
 
-use crate::{Desk, is_skipped};
-
-fn has_no_adapter() -> bool {
-    is_skipped(pondlife_gpu::Gpu::open().is_err(), "a graphics adapter")
-}
+use crate::{Desk, has_no_adapter};
 
 fn without(mut summary: Value, keys: &[&str]) -> Value {
     keys.iter().for_each(|key| assert!(summary.as_object_mut().unwrap().remove(*key).is_some()));

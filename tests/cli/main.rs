@@ -1,15 +1,19 @@
 //! The command, as users run it.
 
+#[cfg(unix)]
+mod faults;
 mod genome;
 mod golly;
 mod gpu;
 mod instruments;
 mod life;
+#[cfg(unix)]
+mod manual;
 mod naturalist;
 mod page;
-#[cfg(debug_assertions)]
 mod python;
 mod run;
+mod samples;
 mod sweep;
 
 use std::path::PathBuf;
@@ -90,6 +94,10 @@ impl Desk {
 /// Whether a program that a test needs is here. In CI it must be.
 fn is_installed(program: &str) -> bool {
     !is_skipped(Command::new(program).arg("--version").output().is_err(), program)
+}
+
+fn has_no_adapter() -> bool {
+    is_skipped(pondlife_gpu::Gpu::open().is_err(), "a graphics adapter")
 }
 
 fn is_skipped(is_missing: bool, what: &str) -> bool {

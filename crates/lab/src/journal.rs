@@ -38,6 +38,16 @@ impl Journal {
         self.lookout.milestones()
     }
 
+    /// Whether a world that is at the tick `now` can have been through it.
+    pub(crate) fn is_possible(&self, now: u64) -> bool {
+        let samples = self.samples.iter().map(|sample| sample.tick);
+        let milestones = self.milestones().iter().map(|milestone| milestone.tick);
+        samples.chain([now]).is_sorted()
+            && milestones.chain([now]).is_sorted()
+            && self.start <= now
+            && self.samples.iter().all(|sample| (0.0..=32.0).contains(&sample.shannon))
+    }
+
     /// To be called once for each tick.
     pub(crate) fn observe<'s>(
         &mut self,

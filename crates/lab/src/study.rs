@@ -235,8 +235,10 @@ impl<E: Engine> Study<E> {
                 JOURNAL if last < part => {
                     let mut line = Vec::new();
                     annex.by_ref().take(MAX_JOURNAL_BYTES).read_until(b'\n', &mut line)?;
-                    self.journal =
-                        Some(serde_json::from_slice(&line).context("in the save's journal")?);
+                    let journal: Journal =
+                        serde_json::from_slice(&line).context("in the save's journal")?;
+                    ensure!(journal.is_possible(self.world.tick()), "the save's journal is impossible");
+                    self.journal = Some(journal);
                 }
                 TREE if last < part => {
                     let tree = Tree::read(&mut self.world, &mut annex);

@@ -1,5 +1,6 @@
 //! Scans and duels, as tables.
 
+use std::ffi::CStr;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
@@ -43,12 +44,7 @@ pub fn scan(
         Ok(())
     })?;
     if !scan.is_viable() {
-        PyErr::warn(
-            py,
-            &py.get_type::<PyUserWarning>(),
-            c"the original itself barely lasts in this arena, so the scan shows little",
-            1,
-        )?;
+        warn(py, c"the original itself barely lasts in this arena, so the scan shows little")?;
     }
     let (cells, table) = (scan.findings(), PyDict::new(py));
     table.set_item(
@@ -80,12 +76,7 @@ pub fn duel<'py>(
         Duel::play(arena, genomes, plan, stop, || _ = done.fetch_add(1, Relaxed))
     })?;
     if duel.wipeouts > 0 {
-        PyErr::warn(
-            py,
-            &py.get_type::<PyUserWarning>(),
-            c"all bots died in some bouts, which count by who was left last",
-            1,
-        )?;
+        warn(py, c"all bots died in some bouts, which count by who was left last")?;
     }
     let table = PyDict::new(py);
     table.set_item("genome", Vec::from_iter(genomes.iter().map(Genome::to_string)))?;
@@ -95,6 +86,10 @@ pub fn duel<'py>(
         duel.estimates().iter().map(|share| (share.mean, share.interval(0.0, 1.0))),
     )?;
     Ok(table)
+}
+
+fn warn(py: Python, message: &CStr) -> PyResult<()> {
+    PyErr::warn(py, &py.get_type::<PyUserWarning>(), message, 1)
 }
 
 fn add_estimates(

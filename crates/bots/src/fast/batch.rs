@@ -14,6 +14,9 @@ use super::window::{Task, View};
 use crate::commands::{Command, Specialised};
 use crate::turn::{self, Sight, Window};
 
+/// The turns that are opened in about twice the time that memory takes to answer.
+const FORESIGHT: usize = 48;
+
 /// The space that one thread's batches work in.
 #[derive(Default)]
 pub(super) struct Workspace {
@@ -77,9 +80,13 @@ fn apart<S: Simd, T>(simd: S, work: impl FnOnce() -> T) -> T {
 /// Starts each turn, and enters those that go on to run commands in the first round.
 #[inline(always)]
 fn open<const RICH: bool>(player: &mut Player<RICH>, sites: &[Site], round: &mut Round) {
-    let (frame, ledger) = (player.frame, &mut *player.ledger);
+    let (frame, prefetches, ledger) = (player.frame, player.prefetches, &mut *player.ledger);
     let (mut unusual, mut count) = ([std::mem::MaybeUninit::uninit(); CAPACITY], 0);
     for (index, &site) in sites.iter().enumerate() {
+        if prefetches {
+            // SAFETY: see `play`.
+            unsafe { frame.prefetch(&sites[index..], FORESIGHT) };
+        }
         // SAFETY: see `play`.
         let task = unsafe { frame.begin(site) };
         // SAFETY: see `play`.

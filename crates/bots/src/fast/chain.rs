@@ -13,6 +13,9 @@ use super::window::View;
 use crate::commands::{Command, Specialised};
 use crate::turn;
 
+/// The turns that are played in about twice the time that memory takes to answer.
+const FORESIGHT: usize = 12;
+
 #[derive(Default)]
 pub(super) struct Chain {
     ring: Vec<Site>,
@@ -46,6 +49,10 @@ impl Chain {
         let (mut read, mut written) = (0, 0);
         while let Some(&site) = ring.get(read) {
             read += 1;
+            if player.prefetches {
+                // SAFETY: as below. The gap is behind the reader.
+                unsafe { frame.prefetch(&ring[read..], FORESIGHT) };
+            }
             // SAFETY: the ring holds sites of the world, and no other thread is running.
             let task = unsafe { frame.begin(site) };
             // SAFETY: likewise.

@@ -11,6 +11,7 @@ use std::ops::Range;
 use anyhow::Result;
 use bytemuck::Zeroable;
 use pondlife_io::Ones;
+use prefetch_index::prefetch_index;
 
 use crate::bot::{Bot, Past, Vitals};
 use crate::habitat::{Direction, Habitat, Size};
@@ -306,6 +307,17 @@ impl Cells<'_> {
     #[inline(always)]
     pub fn mind(&self, site: Site) -> *mut Mind {
         self.minds.wrapping_add(site as usize)
+    }
+
+    /// Starts to fetch a cell.
+    #[inline(always)]
+    pub fn prefetch(&self, site: Site) {
+        // SAFETY: the slices are empty, and only lend their addresses.
+        unsafe {
+            prefetch_index(std::slice::from_raw_parts(self.tags, 0), site as usize);
+            prefetch_index(std::slice::from_raw_parts(self.vitals, 0), site as usize);
+            prefetch_index(std::slice::from_raw_parts(self.pasts, 0), site as usize);
+        }
     }
 
     /// Whether the bot or sinking matter at a site has had this tick's turn.

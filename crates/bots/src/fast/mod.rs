@@ -11,6 +11,7 @@
 //!   [`batch`] sorts them into [`queues`] by command, and empties each in a loop with nothing to
 //!   guess.
 //! - In [`chain`] order, turns go one by one.
+//! - A world with many genomes outgrows the cache, so both fetch what later turns will need.
 
 mod batch;
 mod chain;

@@ -7,6 +7,7 @@ use std::cell::UnsafeCell;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use bytemuck::TransparentWrapper;
+use prefetch_index::prefetch_index;
 
 use super::grid::Tag;
 use super::program::Program;
@@ -14,6 +15,10 @@ use crate::genome::{GENES, Genes};
 
 /// A slot is a genome, and then a leap of four bytes for each of its cells.
 const BYTES_PER_GENE: usize = 5;
+
+/// With more genomes than this, fetching programs ahead of their turns saves more than it costs.
+/// Tests use tiny worlds.
+const CACHED_GENOMES: usize = if cfg!(debug_assertions) { 8 } else { 1000 };
 
 /// A cache line of a slot.
 #[repr(C, align(64))]
@@ -63,6 +68,11 @@ impl Pool {
     pub fn living(&self) -> impl Iterator<Item = (&Genes, u32)> {
         let used = (0..).zip(&self.bots).filter(|&(_, &bots)| bots > 0);
         used.map(|(slot, &bots)| (self.genome(Tag(slot)), bots))
+    }
+
+    /// Whether turns are likely to wait for their programs.
+    pub fn outgrows_cache(&self) -> bool {
+        self.bots.len() - self.free.len() > CACHED_GENOMES
     }
 
     pub fn slots(&self) -> Slots {
@@ -133,6 +143,16 @@ pub(super) struct Slots {
 }
 
 impl Slots {
+    /// Starts to fetch a slot, or the first part of a long one.
+    #[inline(always)]
+    pub fn prefetch<const RICH: bool>(self, tag: Tag) {
+        let first = tag.0 as usize * if RICH { self.length } else { GENES } * BYTES_PER_GENE;
+        // SAFETY: the slice is empty, and only lends its address.
+        let start = unsafe { std::slice::from_raw_parts(self.start, 0) };
+        (0..BYTES_PER_GENE)
+            .for_each(|line| prefetch_index(start, first + line * size_of::<Line>()));
+    }
+
     /// # Safety
     ///
     /// The tag is from the grid, and the pool has not grown since [`Pool::slots`]. Unless

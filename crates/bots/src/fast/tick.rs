@@ -43,6 +43,8 @@ pub(super) struct Ledger {
 pub(super) struct Player<'a, const RICH: bool> {
     pub frame: Frame<'a, RICH>,
     pub ledger: &'a mut Ledger,
+    /// Whether to call [`Frame::prefetch`].
+    pub prefetches: bool,
     lock: &'a RwLock<Pool>,
     pool: Option<RwLockReadGuard<'a, Pool>>,
     is_registering: bool,
@@ -95,7 +97,8 @@ impl<'a> Tick<'a> {
         let allowance = habitat.rules.genome_commands_per_turn;
         let (strata, slots) = (&habitat.strata[..], pool.slots());
         let frame = Frame { habitat, ground, strata, allowance, dice, cells, steps, slots };
-        Player { frame, ledger, lock: &self.pool, pool: Some(pool), is_registering }
+        let prefetches = pool.outgrows_cache();
+        Player { frame, ledger, prefetches, lock: &self.pool, pool: Some(pool), is_registering }
     }
 
     /// Gives the pool back.

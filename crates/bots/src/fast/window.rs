@@ -31,6 +31,21 @@ pub(super) struct Frame<'a, const RICH: bool> {
 }
 
 impl<const RICH: bool> Frame<'_, RICH> {
+    /// Starts to fetch the cell of the turn that comes `far` on among `sites`, and the program of
+    /// one that is half as far, whose tag has arrived by now.
+    ///
+    /// # Safety
+    ///
+    /// The sites are in the world, and no other thread is using them.
+    #[inline(always)]
+    pub unsafe fn prefetch(&self, sites: &[Site], far: usize) {
+        if let Some(&site) = sites.get(far) {
+            self.cells.prefetch(site);
+            // SAFETY: the caller's.
+            self.slots.prefetch::<RICH>(unsafe { self.cells.tag(sites[far / 2]) });
+        }
+    }
+
     /// The turn at a site, before its first command.
     ///
     /// # Safety

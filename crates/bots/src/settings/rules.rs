@@ -107,7 +107,7 @@ rules! {
     tamper_changes: u8 = "tamper.changes", |value| integer(value, 0..=255);
     links_chance: Fraction = "links.chance", fraction;
     links_most: u8 = "links.most", |value| integer(value, 0..=8);
-    links_share: Fraction = "links.share", |value| fraction(value).and_then(at_most_half);
+    links_share: Fraction = "links.share", at_most_half;
 }
 
 /// Who takes their turn when.
@@ -222,10 +222,10 @@ fn length(value: &Value) -> Result<u32> {
     length.context("must be 64, 128 or 256")
 }
 
-fn at_most_half(share: Fraction) -> Result<Fraction> {
-    Some(share)
-        .filter(|share| share.value() <= 0.5)
-        .context("must be at most 0.5, which evens two bots out")
+/// A half evens two bots out.
+fn at_most_half(value: &Value) -> Result<Fraction> {
+    let share = fraction(value).ok().filter(|share| share.value() <= 0.5);
+    share.context("must be a number from 0 to 0.5 with up to nine decimals")
 }
 
 /// A field as a world file has it.

@@ -67,6 +67,11 @@ impl Modes {
 }
 
 impl Filter {
+    /// Of its censuses, judged or not.
+    pub fn ticks(&self) -> impl Iterator<Item = u64> {
+        self.rows.iter().map(|row| row.tick).chain(self.census)
+    }
+
     pub fn new(persistence: u64) -> Self {
         let (last, seen, rows) = Default::default();
         Self { persistence: persistence.max(1), census: None, last, seen, rows }

@@ -62,6 +62,10 @@ impl Default for Samples {
 }
 
 impl Samples {
+    pub fn ticks(&self) -> impl Iterator<Item = u64> {
+        self.taken.iter().map(|sample| sample.tick)
+    }
+
     pub fn serials(&self) -> impl Iterator<Item = u64> {
         self.taken.iter().flat_map(|sample| &sample.genotypes).map(|&(serial, _)| serial)
     }

@@ -78,6 +78,11 @@ impl Tree {
             count < NONE as usize && tree.arisen < 1 << 63 && tree.persistence() > 0,
             "its counts are impossible"
         );
+        ensure!(
+            tree.samples.ticks().chain([tree.now]).is_sorted()
+                && tree.filter.ticks().chain([tree.now]).is_sorted(),
+            "its ticks are out of order"
+        );
         for _ in 0..count {
             tree.add_record(next(input)?).context("a genotype is impossible")?;
         }

@@ -11,6 +11,7 @@ use fearless_simd::{Level, dispatch, prelude::*, u16x16};
 use pondlife_io::Ones;
 
 use super::shape::Spot;
+use super::tile_set::{OWN, TileSet};
 use super::words::Words;
 use crate::Rule;
 use crate::kernel::Kernel;
@@ -21,10 +22,6 @@ pub(super) const STEP: u64 = 4;
 /// A tile's own cells along a side, and its words in each plane.
 pub(super) const TILE: i32 = 24;
 const WORDS: usize = 12;
-/// The bits of a word that are a tile's own, and those of them that its neighbours see.
-const OWN: u16 = 0x3ffc;
-const WEST: u16 = 0x000c;
-const EAST: u16 = 0x3000;
 /// Tiles along a side, at first and at most. It doubles when life nears an edge.
 const FIRST_SIDE: usize = 64;
 const MAX_SIDE: usize = 1024;
@@ -47,9 +44,9 @@ pub(super) struct Dish {
     words: Words,
     /// Likewise, all that has lived while it was being traced.
     trace: Words,
-    awake: Tiles,
+    awake: TileSet,
     /// All that may hold something.
-    touched: Tiles,
+    touched: TileSet,
     /// The length of the last step, for which sleeping tiles are known not to change.
     stride: u64,
     due: Vec<u32>,
@@ -61,14 +58,6 @@ pub(super) struct Dish {
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct Block([u16; 64]);
-
-/// A set of tiles, numbered down each column in turn.
-#[derive(Default)]
-struct Tiles {
-    bits: Vec<u64>,
-    /// The words outside which it has none.
-    span: (usize, usize),
-}
 
 impl Dish {
     pub fn new(rule: &Rule, starts_odd: bool, simd: Level) -> Self {
@@ -299,8 +288,7 @@ impl Dish {
         let mut arrays = spare.unwrap_or_else(|| [length; 2].map(Words::zeros));
         let (old_side, tiles) =
             (std::mem::replace(&mut self.side, side), Vec::from_iter(self.touched.iter()));
-        [self.awake, self.touched] =
-            [(); 2].map(|()| Tiles { bits: vec![0; side * side / 64 + 1], span: Tiles::NONE });
+        [self.awake, self.touched] = [side; 2].map(TileSet::new);
         for tile in tiles {
             let moved = |line: usize| line + side.saturating_sub(old_side) / 2;
             let to =
@@ -392,57 +380,6 @@ fn address(tile: u32, side: usize) -> usize {
 
 fn wipe(words: &mut [u16], tile: u32, side: usize) {
     (0..4).for_each(|plane| words[address(tile, side) + plane * pitch(side)..][..WORDS].fill(0));
-}
-
-impl Tiles {
-    const NONE: (usize, usize) = (usize::MAX, 0);
-
-    fn add(&mut self, tile: u32) {
-        let word = tile as usize / 64;
-        self.bits[word] |= 1 << (tile % 64);
-        self.span = (self.span.0.min(word), self.span.1.max(word + 1));
-    }
-
-    /// Adds a tile if it has any of these cells, and each neighbour that has one in its rim.
-    #[inline(always)]
-    fn add_around<S: Simd>(&mut self, tile: u32, side: usize, cells: u16x16<S>) {
-        let (above, stride) = (tile as usize - 1, side / 64);
-        let (first, last) = (above / 64 - stride, above / 64 + stride + 1);
-        let words = &mut self.bits[first..=last];
-        for (column, mask) in [WEST, OWN, EAST].into_iter().enumerate() {
-            let rows = !(cells & mask).simd_eq(0).to_bitmask() as u16;
-            let three = u64::from(rows & WEST != 0)
-                | u64::from(rows != 0) << 1
-                | u64::from(rows & EAST != 0) << 2;
-            words[column * stride] |= three << (above % 64);
-            if above % 64 > 61 {
-                words[column * stride + 1] |= three >> (64 - above % 64);
-            }
-        }
-        self.span = (self.span.0.min(first), self.span.1.max(last + 1));
-    }
-
-    #[inline(always)]
-    fn add_all(&mut self, other: &Self) {
-        (other.span.0..other.span.1).for_each(|word| self.bits[word] |= other.bits[word]);
-        self.span = (self.span.0.min(other.span.0), self.span.1.max(other.span.1));
-    }
-
-    #[inline(always)]
-    fn iter(&self) -> impl Iterator<Item = u32> + use<'_> {
-        (self.span.0..self.span.1)
-            .flat_map(|word| Ones(self.bits[word]).map(move |bit| 64 * word as u32 + bit))
-    }
-
-    #[inline(always)]
-    fn drain_into(&mut self, tiles: &mut Vec<u32>) {
-        let (first, end) = std::mem::replace(&mut self.span, Self::NONE);
-        for word in first..end {
-            tiles.extend(
-                Ones(std::mem::take(&mut self.bits[word])).map(|bit| 64 * word as u32 + bit),
-            );
-        }
-    }
 }
 
 #[cfg(test)]

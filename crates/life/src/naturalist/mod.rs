@@ -19,6 +19,7 @@ mod sharing;
 mod sightings;
 mod species;
 mod survey;
+mod tile_set;
 mod words;
 
 use fearless_simd::Level;

@@ -103,11 +103,21 @@ class World:
 @final
 class Life:
     def __new__(
-        cls, pattern: _Path | ArrayLike, rule: str | None = None, *, memory: int | None = None, gpu: bool = False
+        cls,
+        pattern: _Path | ArrayLike,
+        rule: str | None = None,
+        *,
+        memory: int | None = None,
+        gpu: bool = False,
     ) -> Life: ...
     @staticmethod
     def soup(
-        size: tuple[int, int], density: float = 0.5, seed: int | None = None, rule: str | None = None, *, gpu: bool = False
+        size: tuple[int, int],
+        density: float = 0.5,
+        seed: int | None = None,
+        rule: str | None = None,
+        *,
+        gpu: bool = False,
     ) -> Life: ...
     @staticmethod
     def census_soup(root: str, number: int, rule: str | None = None) -> Life: ...
