@@ -107,7 +107,7 @@ async function converse(pairs) {
 }
 
 for (const [view, kind, requests] of [
-  ["primordial --size 48x32 --seed 1", "pond", POND],
+  ["primordial --size 96x48 --seed 1", "pond", POND],
   ["kelp --size 48x32 --seed 1", "pond", POND],
   ["acorn", "life", LIFE],
 ]) {

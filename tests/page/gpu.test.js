@@ -6,7 +6,7 @@ import { spawnSync } from "node:child_process";
 import { PONDLIFE } from "./lab.js";
 import { goTo, inPage } from "./suite.js";
 
-const SMALL = "primordial --size 48x32 --seed 3";
+const SMALL = "primordial --size 96x48 --seed 3";
 const skip = process.env.CI !== "true" && spawnSync(PONDLIFE, ["run", "--gpu", "--ticks", "0"]).status !== 0;
 
 inPage(

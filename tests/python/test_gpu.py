@@ -15,7 +15,7 @@ def adapter():
 
 
 def test_a_world_is_the_same_on_the_card():
-    there, here = (World("primordial", seed=2, size=(60, 40), gpu=gpu) for gpu in [True, False])
+    there, here = (World("primordial", seed=2, size=(96, 48), gpu=gpu) for gpu in [True, False])
     for world in [there, here]:
         world.step(60)
         world.paint("wall", 5, 5, radius=3)
