@@ -237,7 +237,10 @@ impl<E: Engine> Study<E> {
                     annex.by_ref().take(MAX_JOURNAL_BYTES).read_until(b'\n', &mut line)?;
                     let journal: Journal =
                         serde_json::from_slice(&line).context("in the save's journal")?;
-                    ensure!(journal.is_possible(self.world.tick()), "the save's journal is impossible");
+                    ensure!(
+                        journal.is_possible(self.world.tick()),
+                        "the save's journal is impossible"
+                    );
                     self.journal = Some(journal);
                 }
                 TREE if last < part => {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
+use prefetch_index::prefetch_index;
 
 use crate::kernel::{Kernel, word_index};
 
@@ -18,6 +19,8 @@ const OWN: u64 = u64::MAX << RIM >> (RIM / 2);
 const THIRDS: [u64; 3] = [OWN & ((1 << RIM) - 1), OWN, OWN & !(u64::MAX >> RIM)];
 /// How far a word shifts to line up with the next tile's.
 const PITCH: u32 = TILE as u32 / 2;
+/// In words.
+const CACHE_LINE: usize = 8;
 
 /// A block in the kernel's layout. Between passes its rim is blank.
 #[derive(Clone, PartialEq, Eq)]
@@ -68,6 +71,7 @@ impl Block {
     }
 
     /// Plays up to [`RIM`] generations. Cells outside `walls`, if there are any, stay dead.
+    /// Meanwhile it fetches the `coming` blocks into cache, a few lines at a time so as never to wait.
     #[inline(always)]
     pub fn play<S: Simd>(
         &mut self,
@@ -76,7 +80,9 @@ impl Block {
         is_odd: bool,
         generations: u32,
         walls: Option<&Self>,
+        coming: Option<[&Self; 4]>,
     ) {
+        let mut lines = (0..2 * BLOCK).step_by(CACHE_LINE);
         kernel.advance::<S, S::u64s>(
             simd,
             &mut self.0,
@@ -84,6 +90,9 @@ impl Block {
             generations,
             #[inline(always)]
             |words| {
+                for line in lines.by_ref().take(2 * BLOCK / CACHE_LINE / RIM) {
+                    coming.iter().flatten().for_each(|block| prefetch_index(&block.0, line));
+                }
                 if let Some(walls) = walls {
                     words.iter_mut().zip(&walls.0).for_each(|(word, inside)| *word &= inside);
                 }

@@ -27,6 +27,8 @@ use seam::Seam;
 pub(crate) const BYTES_PER_TILE: u64 = 2 * size_of::<Block>() as u64 + 256;
 /// Fewer tiles than this are not worth a thread.
 const TILES_PER_THREAD: usize = if cfg!(debug_assertions) { 1 } else { 12 };
+/// So many tiles stay in a core's own cache from pass to pass.
+const CACHED_TILES: usize = 128;
 
 /// A tile's column and row, counted in tiles from the tree's origin.
 type Place = (i64, i64);
@@ -45,14 +47,20 @@ pub(crate) struct Tiles {
     results: Vec<(Box<Block>, Neighbours)>,
     /// The generations and parity of the last pass. Tiles may sleep only through the same again.
     last_pass: Option<(u32, bool)>,
-    board: Option<Board>,
-    /// The most generations in a pass.
-    depth: u32,
+    layout: Layout,
     simd: Level,
-    lanes: usize,
     /// The cells of a block that are its tile's.
     own: Box<Block>,
     seam_bytes: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Layout {
+    board: Option<Board>,
+    /// The most generations in a pass.
+    depth: u32,
+    /// The words in a vector.
+    lanes: usize,
 }
 
 struct Tile {
@@ -90,16 +98,14 @@ impl Tiles {
         let mut tiles = Self {
             tiles: vec![none],
             blocks: vec![BLANK.clone().into()],
-            is_awake: vec![true],
+            is_awake: vec![false],
             places,
             unused,
             awake,
             results,
             last_pass,
-            board,
-            depth,
+            layout: Layout { board, depth, lanes },
             simd,
-            lanes,
             own,
             seam_bytes,
         };
@@ -132,7 +138,7 @@ impl Tiles {
     ) -> u64 {
         let (mut played, mut work) = (0, 0);
         while played < generations && self.bytes() <= memory {
-            let length = (generations - played).min(self.depth.into());
+            let length = (generations - played).min(self.layout.depth.into());
             let pass = (length as u32, kernel.alternates() && is_odd ^ (played % 2 == 1));
             if self.last_pass.replace(pass) != Some(pass) {
                 self.wake_all();
@@ -154,14 +160,20 @@ impl Tiles {
         played
     }
 
-    fn pass(&mut self, kernel: &Kernel, (generations, is_odd): (u32, bool)) {
+    fn pass(&mut self, kernel: &Kernel, pass: (u32, bool)) {
         let (awake, mut results) =
             (std::mem::take(&mut self.awake), std::mem::take(&mut self.results));
         results.resize_with(awake.len().max(results.len()), || (BLANK.clone().into(), 0));
+        let is_large = awake.len() > CACHED_TILES;
         let play = |(ids, results): (&[u32], &mut [(Box<Block>, Neighbours)])| {
             dispatch!(self.simd, simd => {
-                for (&id, (block, woken)) in ids.iter().zip(results) {
-                    *woken = self.play(simd, kernel, &self.tiles[id as usize], block, is_odd, generations);
+                let mut rest = results;
+                for (index, &id) in ids.iter().enumerate() {
+                    let (block, woken) = rest.split_off_first_mut().expect("there is one for each");
+                    let next = ids.get(index + 1).zip(rest.first()).filter(|_| is_large);
+                    let coming = next.map(|(&id, (result, _))| self.new_blocks(id, result));
+                    let tile = &self.tiles[id as usize];
+                    *woken = self.play(simd, kernel, tile, block, pass, coming);
                 }
             });
         };
@@ -183,7 +195,10 @@ impl Tiles {
             }
         }
         for (&id, &(_, woken)) in awake.iter().zip(&results) {
-            self.wake(id, woken & !(1 << MIDDLE));
+            // In a busy field all are awake already, which this finds without a branch.
+            let around = (0..).zip(self.tiles[id as usize].around);
+            let busy = around.map(|(way, id)| Neighbours::from(self.is_awake[id as usize]) << way);
+            self.wake(id, woken & !busy.sum::<Neighbours>());
         }
         for &id in &awake {
             if !self.is_awake[id as usize] && *self.blocks[id as usize] == BLANK {
@@ -193,6 +208,13 @@ impl Tiles {
         self.results = results;
     }
 
+    /// What playing a tile touches that playing the one to its west did not.
+    #[inline(always)]
+    fn new_blocks<'a>(&'a self, id: u32, result: &'a Block) -> [&'a Block; 4] {
+        let east = |way: usize| &*self.blocks[self.tiles[id as usize].around[way] as usize];
+        [result, east(2), east(5), east(8)]
+    }
+
     #[inline(always)]
     fn play<S: Simd>(
         &self,
@@ -200,16 +222,17 @@ impl Tiles {
         kernel: &Kernel,
         tile: &Tile,
         block: &mut Block,
-        is_odd: bool,
-        generations: u32,
+        (generations, is_odd): (u32, bool),
+        coming: Option<[&Block; 4]>,
     ) -> Neighbours {
         let seam = tile.seam.as_deref();
         block.gather::<S>(tile.around.map(|id| &*self.blocks[id as usize]));
         for (place, stitches) in seam.iter().flat_map(|seam| &seam.sources) {
-            let source = &self.blocks[self.places.get(place).map_or(0, |&id| id as usize)];
+            let source = &self.blocks[self.find(*place).unwrap_or(0) as usize];
             stitches.iter().for_each(|stitch| stitch.sew(block, source));
         }
-        block.play(simd, kernel, is_odd, generations, seam.and_then(|seam| seam.walls.as_ref()));
+        let walls = seam.and_then(|seam| seam.walls.as_ref());
+        block.play(simd, kernel, is_odd, generations, walls, coming);
         let woken = block.settle(
             simd,
             seam.map_or(&self.own, |seam| &seam.own),
@@ -264,15 +287,21 @@ impl Tiles {
         let overlaps = |lines: std::ops::Range<i64>, edge: i64| {
             lines.start < edge + (RIM + TILE) as i64 && edge + (RIM as i64) < lines.end
         };
-        self.board
+        self.layout
+            .board
             .map(Board::extent)
             .is_none_or(|(columns, rows)| overlaps(columns, left) && overlaps(rows, top))
     }
 
+    fn find(&self, place: Place) -> Option<u32> {
+        self.places.get(&place).copied()
+    }
+
     fn find_or_add(&mut self, place: Place) -> u32 {
-        if let Some(&id) = self.places.get(&place) {
-            return id;
-        }
+        self.find(place).unwrap_or_else(|| self.add(place, Seam::new(self.layout, place)))
+    }
+
+    fn add(&mut self, place: Place, seam: Option<Box<Seam>>) -> u32 {
         let id = self.unused.pop().unwrap_or_else(|| {
             self.tiles.push(Tile { place, around: [0; 9], seam: None });
             self.blocks.push(BLANK.clone().into());
@@ -280,13 +309,10 @@ impl Tiles {
             self.tiles.len() as u32 - 1
         });
         self.places.insert(place, id);
-        let around =
-            std::array::from_fn(|way| self.places.get(&beside(place, way)).copied().unwrap_or(0));
-        let seam =
-            self.board.and_then(|board| Seam::new(board, place, self.depth.into(), self.lanes));
-        self.seam_bytes += seam.as_ref().map_or(0, Seam::bytes);
+        let around = std::array::from_fn(|way| self.find(beside(place, way)).unwrap_or(0));
+        self.seam_bytes += seam.as_deref().map_or(0, Seam::bytes);
         let tile = &mut self.tiles[id as usize];
-        (tile.place, tile.around, tile.seam) = (place, around, seam.map(Box::new));
+        (tile.place, tile.around, tile.seam) = (place, around, seam);
         self.link(around, id);
         id
     }

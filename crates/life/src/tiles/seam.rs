@@ -1,10 +1,9 @@
 //! What a tile at a board's edge sees beyond it.
 
 use super::block::{BLOCK, Block, RIM, TILE, word};
-use super::{Place, block_corner, locate};
-use crate::rule::Board;
+use super::{Layout, Place, block_corner, locate};
 
-/// Worked out once for a tile, from [`Board::source`], so that every shape of board is the same here.
+/// Worked out once for a tile, from `Board::source`, so that every shape of board is the same here.
 pub(super) struct Seam {
     /// The tile's cells that are on the board.
     pub own: Block,
@@ -24,15 +23,16 @@ pub(super) struct Stitch {
 }
 
 impl Seam {
-    /// The seam of a tile whose block sticks out of the board, filled `depth` cells beyond the edge.
-    pub fn new(board: Board, place: Place, depth: i64, lanes: usize) -> Option<Self> {
+    /// The seam of a tile whose block sticks out of the board, filled as far as a pass can see.
+    pub fn new(Layout { board, depth, lanes }: Layout, place: Place) -> Option<Box<Self>> {
+        let board = board?;
         let ((left, top), (columns, rows)) = (block_corner(place), board.extent());
         let within = |margin: usize, beyond: i64| {
             let clip = |at: i64| at.clamp(margin as i64, (BLOCK - margin) as i64) as usize;
             let across = clip(columns.start - beyond - left)..clip(columns.end + beyond - left);
             (across, clip(rows.start - beyond - top)..clip(rows.end + beyond - top))
         };
-        let (inside, own, seen) = (within(0, 0), within(RIM, 0), within(0, depth));
+        let (inside, own, seen) = (within(0, 0), within(RIM, 0), within(0, depth.into()));
         if inside == (0..BLOCK, 0..BLOCK) {
             return None;
         }
@@ -57,7 +57,7 @@ impl Seam {
             }
         }
         const { assert!(2 * BLOCK <= 256 && TILE.is_multiple_of(2)) };
-        Some(seam)
+        Some(seam.into())
     }
 
     fn add(&mut self, source: Place, stitch: Stitch) {

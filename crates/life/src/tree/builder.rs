@@ -2,14 +2,17 @@
 
 use anyhow::{Result, ensure};
 use hashbrown::HashMap;
+use rayon::prelude::*;
 
-use super::{Id, LEAF, Leaf, MIN_LEVEL, ORIGIN_ROW, Rows, SIDE, Tree};
+use super::{Id, LEAF, Leaf, MIN_LEVEL, ORIGIN_ROW, Rows, SIDE, Store, Tree};
 use crate::memory;
 
 /// What a leaf takes while it is gathered and then stored, with room for growth.
 const BYTES_PER_LEAF: u64 = 400;
 /// The farthest that a cell may be from the origin.
 const REACH: i64 = 1 << 62;
+/// About how many leaves a thread stores at a time.
+const SHARE: usize = 256;
 
 /// A leaf's column and row, counted in leaves from the tree's origin.
 type Place = (i64, i64);
@@ -18,7 +21,7 @@ pub(crate) struct Builder {
     memory: u64,
     /// Added to every cell's column and row.
     pub offset: (i32, i32),
-    rows: Vec<Rows>,
+    leaves: Vec<(Place, Rows)>,
     places: HashMap<Place, usize>,
     /// The leaf last drawn in, which the next run is likely to be in too.
     last: (Place, usize),
@@ -29,7 +32,7 @@ impl Builder {
         Self {
             memory,
             offset: (0, 0),
-            rows: Vec::new(),
+            leaves: Vec::new(),
             places: HashMap::new(),
             last: ((i64::MAX, 0), 0),
         }
@@ -65,17 +68,17 @@ impl Builder {
                 if place != self.last.0 {
                     self.last = (place, self.find(place)?);
                 }
-                self.rows[self.last.1][y as usize % SIDE] |= bits;
+                self.leaves[self.last.1].1[y as usize % SIDE] |= bits;
             }
         }
         Ok(())
     }
 
     fn find(&mut self, place: Place) -> Result<usize> {
-        let index = *self.places.entry(place).or_insert(self.rows.len());
-        if index == self.rows.len() {
+        let index = *self.places.entry(place).or_insert(self.leaves.len());
+        if index == self.leaves.len() {
             self.check_room(index as u64)?;
-            self.rows.push([0; SIDE]);
+            self.leaves.push((place, [0; SIDE]));
         }
         Ok(index)
     }
@@ -89,27 +92,38 @@ impl Builder {
     }
 
     pub fn finish(self) -> Result<Tree> {
-        let leaves = self
-            .places
-            .into_iter()
-            .map(|(place, index)| (place, Leaf::from_rows(&self.rows[index])));
-        Tree::from_leaves(self.memory, leaves)
+        let leaf = |(place, rows): &(Place, Rows)| [(*place, Leaf::from_rows(rows))];
+        Tree::from_leaves(self.memory, &self.leaves, 1, leaf)
     }
 }
 
 impl Tree {
-    /// The tree of leaves that are each at a place of their own.
-    pub fn from_leaves(memory: u64, leaves: impl Iterator<Item = (Place, Leaf)>) -> Result<Self> {
-        let mut tree = Self::empty(memory)?;
-        let squares = leaves.map(|(place, leaf)| Ok((place, tree.store.leaf(&leaf)?)));
-        let mut squares: Vec<(Place, Id)> = squares.collect::<Result<_>>()?;
-        squares.retain(|&(_, leaf)| leaf != 0);
+    /// The tree of the leaves in some sources, which hold about `each`. No two leaves share a place,
+    /// and none is empty.
+    pub fn from_leaves<S: Sync, L: IntoIterator<Item = (Place, Leaf)>>(
+        memory: u64,
+        sources: &[S],
+        each: usize,
+        leaves: impl Fn(&S) -> L + Sync,
+    ) -> Result<Self> {
+        let store_share = |store: &Store, sources: &[S]| {
+            let (places, leaves): (Vec<_>, Vec<_>) = sources.iter().flat_map(&leaves).unzip();
+            let mut ids = vec![0; leaves.len()];
+            store.leaves.intern_all(&leaves, |&leaf| leaf, &mut ids)?;
+            Some(places.into_iter().zip(ids))
+        };
+        let mut store = Store::new(memory, sources.len() * each)?;
+        let shares: Vec<_> = store.with_room(|store| {
+            sources.par_chunks(SHARE / each).map(|share| store_share(store, share)).collect()
+        })?;
+        let mut squares: Vec<_> = shares.into_iter().flatten().collect();
+        let mut tree = Self { store, root: 0, level: MIN_LEVEL };
         let reach = squares.iter().map(|&((x, y), _)| x.max(!x).max(y).max(!y)).max().unwrap_or(0);
         tree.level = (LEAF + 1 + i64::BITS - reach.leading_zeros()).max(MIN_LEVEL);
         let half = 1 << (tree.level - LEAF - 1);
         squares.iter_mut().for_each(|((x, y), _)| (*x, *y) = (*x + half, *y + half));
         // In Z order, the quarters of each square are side by side at every level.
-        squares.sort_unstable_by(|&((ax, ay), _), &((bx, by), _)| {
+        squares.par_sort_unstable_by(|&((ax, ay), _), &((bx, by), _)| {
             if (ay ^ by).leading_zeros() <= (ax ^ bx).leading_zeros() {
                 ay.cmp(&by)
             } else {
@@ -126,6 +140,7 @@ impl Tree {
             squares =
                 squares.chunk_by(|a, b| parent(a) == parent(b)).map(join).collect::<Result<_>>()?;
         }
+
         tree.root = squares.first().map_or(0, |&(_, root)| root);
         Ok(tree)
     }

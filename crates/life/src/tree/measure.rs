@@ -82,9 +82,21 @@ impl Tree {
 
     /// How many squares of `level` are not empty.
     pub fn occupied(&self, level: u32) -> f64 {
-        self.fold((self.root, self.level), level, &mut Known::new(), &mut |_| 1.0, &|_, parts| {
+        // Counting the last two levels is quicker than remembering them.
+        let floor = self.level.min(level + 2);
+        let mut count = |id| self.descendants(id, floor - level).into();
+        self.fold((self.root, self.level), floor, &mut Known::new(), &mut count, &|_, parts| {
             parts.iter().sum()
         })
+    }
+
+    fn descendants(&self, id: Id, depth: u32) -> u32 {
+        let below = |quarter| self.descendants(quarter, depth - 1);
+        if id == 0 || depth == 0 {
+            (id != 0).into()
+        } else {
+            self.store.quarters(id).map(below).iter().sum()
+        }
     }
 
     pub fn bounds(&self) -> Option<Bounds> {

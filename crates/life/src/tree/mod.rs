@@ -40,7 +40,7 @@ pub(crate) struct Tree {
 
 impl Tree {
     pub fn empty(memory: u64) -> Result<Self> {
-        Ok(Self { store: Store::new(memory)?, root: 0, level: MIN_LEVEL })
+        Ok(Self { store: Store::new(memory, 0)?, root: 0, level: MIN_LEVEL })
     }
 
     /// The users' coordinates of the root's top left cell.

@@ -13,10 +13,10 @@ type Band = [(i64, Id)];
 impl Tree {
     /// Calls `visit` with the top edge and the leaves of each row of leaves that has any, from the
     /// top. Edges count from the users' cell `from`, and every cell is within 2^63 of that.
-    pub fn bands(
-        &self,
+    pub fn bands<'a>(
+        &'a self,
         from: (&BigInt, &BigInt),
-        visit: &mut impl FnMut(i64, &mut dyn Iterator<Item = (i64, &Leaf)>) -> Result<()>,
+        visit: &mut impl FnMut(i64, &mut dyn Iterator<Item = (i64, &'a Leaf)>) -> Result<()>,
     ) -> Result<()> {
         // The larger squares' edges may wrap round; the leaves' come out right all the same.
         let wrapped = |offset: BigInt| {

@@ -96,10 +96,13 @@ unsafe impl Member for Leaf {
 }
 
 impl Store {
-    pub fn new(limit: u64) -> Result<Self> {
+    /// With room for so many leaves and the nodes over them, if the limit allows.
+    pub fn new(limit: u64, leaves: usize) -> Result<Self> {
+        let pairs =
+            (leaves / 2).min((limit / 2 / Self::bytes_for(1, 2)) as usize).min(MAX_CAPACITY / 4);
         Ok(Self {
-            nodes: Table::new(FIRST_CAPACITY)?,
-            leaves: Table::new(FIRST_CAPACITY)?,
+            nodes: Table::new(FIRST_CAPACITY + pairs)?,
+            leaves: Table::new(FIRST_CAPACITY + 2 * pairs)?,
             limit,
             collections: 0,
         })
@@ -120,10 +123,11 @@ impl Store {
         self.with_room(|store| store.leaves.intern(*leaf))
     }
 
-    fn with_room(&mut self, add: impl Fn(&Self) -> Option<Id>) -> Result<Id> {
+    /// Tries `add` again, with more room, for as long as it finds the store full.
+    pub fn with_room<T>(&mut self, add: impl Fn(&Self) -> Option<T>) -> Result<T> {
         loop {
             match add(self) {
-                Some(id) => return Ok(id),
+                Some(added) => return Ok(added),
                 None if self.grow()? => {}
                 None => return Err(memory::exceeded(self.limit)),
             }
