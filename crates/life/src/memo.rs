@@ -14,6 +14,7 @@ use crate::tree::{Leaf, SIDE};
 
 /// Below this [`Kernel::cost`], cutting up costs more than it saves.
 const WORTHWHILE_COST: f64 = 2.0;
+const FIRST_ENTRIES: usize = 1 << 8;
 const MAX_ENTRIES: u64 = 1 << 15;
 const MAX_THREADS: usize = 64;
 /// The side of a patch, and of the future of four.
@@ -30,6 +31,7 @@ pub(crate) struct Memos {
 pub(crate) struct Memo {
     /// For even and odd generations in turn.
     entries: Vec<Entry>,
+    misses: usize,
 }
 
 /// Each row's even and odd columns, in eight strips.
@@ -54,10 +56,17 @@ impl Memos {
     pub fn own(&self) -> Option<MutexGuard<'_, Memo>> {
         let mut memo =
             self.memos.get(rayon::current_thread_index().unwrap_or(0))?.try_lock().ok()?;
-        if memo.entries.is_empty() {
+        // It starts small, since touching all its pages would take longer than a short run.
+        if memo.misses >= memo.entries.len() {
             let share =
                 self.memory / 32 / rayon::current_num_threads() as u64 / size_of::<Entry>() as u64;
-            memo.entries = bytemuck::zeroed_vec(1 << share.clamp(2, MAX_ENTRIES).ilog2());
+            let length = FIRST_ENTRIES
+                .max(8 * memo.entries.len())
+                .min(1 << share.clamp(2, MAX_ENTRIES).ilog2());
+            if length > memo.entries.len() {
+                memo.entries = bytemuck::zeroed_vec(length);
+            }
+            memo.misses = 0;
         }
         Some(memo)
     }
@@ -115,6 +124,7 @@ impl Memo {
             & (self.entries.len() - 1);
         let entry = &mut self.entries[slot];
         if differs(&entry.four) {
+            self.misses += 1;
             let mut block = [0; 4 * PATCH];
             for (south, [west, east]) in four.as_chunks().0.iter().enumerate() {
                 let widen = |patch: &Patch| u8x32::load_array_ref(simd, &patch.0).widen();
