@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Error, Result, ensure};
+use anyhow::{Error, Result, anyhow, ensure};
 use pondlife_gpu::Gpu;
 use pondlife_io::{Output, grouped, parse_count};
 
@@ -59,7 +59,8 @@ impl Threads {
         let threads = self.threads.unwrap_or(0) as usize;
         // A quadtree thousands of levels deep needs more than the usual stack.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20);
-        pool.build()?.install(work)
+        let refused = |_| anyhow!("the system will not start so many threads; lower --threads");
+        pool.build().map_err(refused)?.install(work)
     }
 }
 
@@ -94,7 +95,7 @@ impl Claims {
         let output = Output::new(path)?;
         if let Some((_, other)) = self.taken.iter().find(|(taken, _)| output.replaces(taken)) {
             let path = path.display();
-            return Err(bad_usage(anyhow::anyhow!(
+            return Err(bad_usage(anyhow!(
                 "{flag} {path} would replace {other}; choose another name"
             )));
         }

@@ -1,6 +1,7 @@
 //! The `pondlife` command: arguments in, and files, tables and messages out.
 
 mod arguments;
+mod completions;
 mod genome;
 mod life;
 mod run;
@@ -15,7 +16,6 @@ use std::io::{ErrorKind, Write};
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
-use clap_complete::Shell;
 
 use arguments::BadUsage;
 
@@ -59,14 +59,7 @@ enum Command {
     )]
     Life(life::Command),
     /// Print a script with which your shell completes commands and options
-    #[command(after_help = "Examples:\n  \
-        pondlife completions bash > ~/.local/share/bash-completion/completions/pondlife\n  \
-        pondlife completions fish > ~/.config/fish/completions/pondlife.fish\n  \
-        pondlife completions zsh > ~/.zfunc/_pondlife    # a folder in your fpath")]
-    Completions {
-        /// The shell that will read it
-        shell: Shell,
-    },
+    Completions(completions::Arguments),
 }
 
 /// Every command and option, for a program that describes them.
@@ -98,12 +91,7 @@ fn dispatch(command: Command) -> Result<()> {
         Command::Genome(command) => genome::run(&command),
         Command::Sweep(arguments) => sweep::run(&arguments),
         Command::Life(command) => life::run(&command),
-        Command::Completions { shell } => {
-            // The generator panics if it cannot write, so it is kept from the pipe.
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut interface(), "pondlife", &mut script);
-            to_standard_output(|out| Ok(out.write_all(&script)?))
-        }
+        Command::Completions(arguments) => completions::run(&arguments),
     }
 }
 

@@ -8,7 +8,8 @@ use pondlife_io::grouped;
 
 use crate::{evolved, heading, on_threads};
 
-const REPEATS: usize = 3;
+/// Stretches of each run. The first only warms it up.
+const STRETCHES: usize = 9;
 
 /// A world to time, and for how many ticks.
 #[derive(Clone, Copy)]
@@ -17,11 +18,14 @@ enum Case<'a> {
     Tiled,
 }
 
-struct Timing {
+/// A run that is timed a stretch at a time.
+struct Run<E: Engine> {
+    world: World<E>,
+    /// In a stretch. Grass grows equally often in each.
+    ticks: u64,
+    threads: usize,
     /// Millions of bot turns a second.
-    rate: f64,
-    bots: u64,
-    hash: u64,
+    rates: Vec<f64>,
 }
 
 pub fn run(worlds: &[String]) -> Result<()> {
@@ -68,39 +72,45 @@ fn compare(case: Case) -> Result<(f64, Option<f64>)> {
         Case::Evolved(name, seed) => (format!("{name}, seed {seed}"), name != "classic"),
         Case::Tiled => ("tiled, 3072 × 1536".to_owned(), true),
     };
-    let (plain, fast) = (time::<Plain>(case, 1)?, time::<Fast>(case, 1)?);
-    let two = is_parallel.then(|| time::<Fast>(case, 2)).transpose()?;
+    let (mut plain, mut fast) = (Run::<Plain>::new(case, 1)?, Run::<Fast>::new(case, 1)?);
+    let mut two = is_parallel.then(|| Run::<Fast>::new(case, 2)).transpose()?;
+    let bots = grouped(plain.world.population());
+    // By turns, so that a slow spell of the machine falls on all alike.
+    for _ in 0..STRETCHES {
+        plain.stretch()?;
+        two.iter_mut().chain([&mut fast]).try_for_each(Run::stretch)?;
+    }
+    let hash = plain.world.state_hash();
     ensure!(
-        two.iter().chain([&fast]).all(|timing| timing.hash == plain.hash),
+        two.iter().chain([&fast]).all(|run| run.world.state_hash() == hash),
         "{label}: the hashes differ"
     );
-    let (ratio, gain) = (fast.rate / plain.rate, two.as_ref().map(|two| two.rate / fast.rate));
-    let two =
-        two.zip(gain).map_or("|".to_owned(), |(two, gain)| format!("{:.1} | {gain:.2}×", two.rate));
-    println!(
-        "| {label} | {} | {:.1} | {:.1} | {ratio:.2}× | {two} |",
-        grouped(plain.bots),
-        plain.rate,
-        fast.rate
-    );
+    let (plain, fast, two) = (plain.rate(), fast.rate(), two.as_ref().map(Run::rate));
+    let (ratio, gain) = (fast / plain, two.map(|two| two / fast));
+    let two = two.zip(gain).map_or("|".to_owned(), |(two, gain)| format!("{two:.1} | {gain:.2}×"));
+    println!("| {label} | {bots} | {plain:.1} | {fast:.1} | {ratio:.2}× | {two} |");
     Ok((ratio, gain))
 }
 
-/// The best of a few stretches of one run, after a warm-up. Grass grows equally often in each.
-fn time<E: Engine + Send>(case: Case, threads: usize) -> Result<Timing> {
-    let (mut world, ticks): (World<E>, _) = match case {
-        Case::Evolved(name, seed) => (evolved::world(name, seed)?, 208),
-        Case::Tiled => (evolved::tiled(Size::new(3072, 1536)?)?, 10),
-    };
-    let bots = world.population();
-    on_threads(threads, || {
-        let mut stretch = || {
-            let start = Instant::now();
-            let turns: u64 = (0..ticks).map(|_| world.step()).sum();
-            turns as f64 / start.elapsed().as_secs_f64() / 1e6
+impl<E: Engine + Send> Run<E> {
+    fn new(case: Case, threads: usize) -> Result<Self> {
+        let (world, ticks) = match case {
+            Case::Evolved(name, seed) => (evolved::world(name, seed)?, 112),
+            Case::Tiled => (evolved::tiled(Size::new(3072, 1536)?)?, 5),
         };
-        stretch();
-        let rate = (0..REPEATS).map(|_| stretch()).fold(0.0, f64::max);
-        Ok(Timing { rate, bots, hash: world.state_hash() })
-    })
+        Ok(Self { world, ticks, threads, rates: Vec::new() })
+    }
+
+    fn stretch(&mut self) -> Result<()> {
+        on_threads(self.threads, || {
+            let start = Instant::now();
+            let turns: u64 = (0..self.ticks).map(|_| self.world.step()).sum();
+            self.rates.push(turns as f64 / start.elapsed().as_secs_f64() / 1e6);
+            Ok(())
+        })
+    }
+
+    fn rate(&self) -> f64 {
+        self.rates[1..].iter().copied().fold(0.0, f64::max)
+    }
 }

@@ -75,7 +75,7 @@ fn tori() -> Result<()> {
     const GENERATIONS: u32 = 500;
     heading("random torus | rule | billion cell updates a second | two threads | gain");
     for (side, rule, repeats) in
-        [(4096, "B3/S23", 5), (32_768, "B3/S23", 1), (4096, "B36/S23", 1), (4096, "B3/S2-i34q", 1)]
+        [(4096, "B3/S23", 25), (32_768, "B3/S23", 3), (4096, "B36/S23", 9), (4096, "B3/S2-i34q", 5)]
     {
         let options =
             Options { rule: Some(format!("{rule}:T{side},{side}").parse()?), ..Options::default() };
@@ -87,12 +87,10 @@ fn tori() -> Result<()> {
                 (side * side) as f64 * f64::from(GENERATIONS) / start.elapsed().as_secs_f64() / 1e9;
             anyhow::Ok((rate, universe))
         };
-        let best = |threads| {
-            (1..repeats).try_fold(time(threads)?, |best, _| {
-                time(threads).map(|new| (new.0.max(best.0), new.1))
-            })
-        };
-        let ((one, first), (two, second)) = (best(1)?, best(2)?);
+        let ((mut one, first), (mut two, second)) = (time(1)?, time(2)?);
+        for _ in 1..repeats {
+            (one, two) = (one.max(time(1)?.0), two.max(time(2)?.0));
+        }
         ensure!(first.population() == second.population(), "threads changed the result");
         check_middle(&first, side, rule, GENERATIONS)?;
         println!("| {side}² | {rule} | {one:.1} | {two:.1} | {:.2}× |", two / one);

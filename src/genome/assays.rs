@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use pondlife_bots::{Genome, Size, World};
-use pondlife_io::grouped;
+use pondlife_io::counted;
 use pondlife_lab::{Arena, Duel, Finding, Scan, ScanPlan, Verdict};
 use serde_json::{Value, json};
 
@@ -109,7 +109,9 @@ pub fn scan(arguments: &ScanArguments) -> Result<()> {
             let (genome, is_viable) = (genome.to_string(), scan.is_viable());
             print(json!({ "genome": genome, "arena": arena, "values": values, "seeds": seeds, "ticks": ticks, "viable": is_viable, "cells": findings }))?;
         } else {
-            print(format_args!("{values} replacements × {seeds} seeds for each cell, in {arena}, for {} ticks\n", grouped(ticks)))?;
+            let (values, seeds) = (counted(values, "replacement"), counted(seeds, "seed"));
+            let ticks = counted(ticks, "tick");
+            print(format_args!("{values} × {seeds} for each cell, in {arena}, for {ticks}\n"))?;
             print(scan_table(&scan, &findings))?;
         }
         ensure!(scan.is_finished(), "interrupted; the later cells are missing");
@@ -170,10 +172,11 @@ pub fn duel(arguments: &DuelArguments) -> Result<()> {
             }));
         }
         print(format_args!(
-            "{} bouts over {seeds} seeds, in {}, for {} ticks\n",
+            "{} bouts over {}, in {}, for {}\n",
             duel.bouts,
+            counted(seeds, "seed"),
             arena.describe()?,
-            grouped(ticks)
+            counted(ticks, "tick")
         ))?;
         print(" share  95% interval      genome")?;
         for (name, share) in names.iter().zip(duel.estimates()) {

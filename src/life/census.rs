@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Result, anyhow, ensure};
-use pondlife_io::{Output, Shard, fresh_seed, grouped, quoted};
+use pondlife_io::{Output, Shard, counted, fresh_seed, grouped, quoted};
 use pondlife_life::{Census, Rule, Surveyors, name_of};
 use pondlife_render::report;
 
@@ -74,7 +74,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let rule: Rule = census.rule.parse()?;
     Surveyors::check(&rule).map_err(bad_usage)?;
     let counted = match arguments.merge.is_empty() {
-        true => arguments.threads.install(|| take(&mut census, arguments, save.as_ref())),
+        true => arguments.threads.install(|| Ok(take(&mut census, arguments, save.as_ref())))?,
         false => Ok(()),
     };
 
@@ -142,12 +142,13 @@ fn take(census: &mut Census, arguments: &Arguments, save: Option<&Output>) -> Re
 }
 
 fn table(census: &Census, rule: &Rule) -> String {
-    let (ranking, soups) = (census.ranking(), grouped(census.soups));
-    let objects = grouped(census.objects.values().map(|&count| u128::from(count)).sum::<u128>());
+    let (ranking, soups) = (census.ranking(), counted(census.soups, "soup"));
+    let objects: u128 = census.objects.values().map(|&count| u128::from(count)).sum();
     let mut lines = vec![format!(
-        "{soups} soups of the root {} under {rule} left {objects} objects of {} kinds.",
+        "{soups} of the root {} under {rule} left {} of {}.",
         quoted(&census.root),
-        grouped(ranking.len())
+        counted(objects, "object"),
+        counted(ranking.len(), "kind")
     )];
     lines.extend(
         (!ranking.is_empty())

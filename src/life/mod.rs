@@ -10,7 +10,7 @@ mod run;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use pondlife_io::{Output, fresh_seed, parse_count, parse_size};
+use pondlife_io::{Output, available_memory, fresh_seed, parse_count, parse_size};
 use pondlife_life::{Census, Format, LIBRARY, Options, Rule, Universe};
 
 use crate::arguments::bad_usage;
@@ -87,6 +87,8 @@ fn memory(text: &str) -> Result<u64> {
         bytes >= MIN_MEMORY,
         "that is {bytes} bytes, and the least is 4M; write it like 500M or 4G"
     );
+    let available = available_memory();
+    ensure!(bytes <= available, "only {}M are available", available >> 20);
     Ok(bytes)
 }
 
@@ -125,7 +127,8 @@ fn soup(arguments: &Soup) -> Result<()> {
         terminal::note(format_args!("Seed {seed}; repeat this soup with --seed {seed}"));
     }
     match output {
-        Some(output) => write_pattern(&soup, &output),
+        // An interrupt waits for the file, as in other commands, so that no draft is left behind.
+        Some(output) => terminal::catch_interrupts().and_then(|_| write_pattern(&soup, &output)),
         None => crate::to_standard_output(|out| soup.write(Format::RLE, out)),
     }
 }

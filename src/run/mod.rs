@@ -11,6 +11,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use pondlife_bots::{Change, Size};
 use pondlife_io::grouped;
 use pondlife_lab::{Source, Study};
+use pondlife_life::LIBRARY;
 use pondlife_render::ColorMode;
 
 use crate::arguments::{Device, Threads, bad_usage, count, file_ending};
@@ -124,6 +125,12 @@ fn region(text: &str) -> Result<((u32, u32), Size)> {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     arguments.threads.install(|| {
+        let name = arguments.world.to_string_lossy();
+        ensure!(
+            Source::file(&arguments.world).is_some()
+                || LIBRARY.iter().all(|life| life.name != name),
+            bad_usage(anyhow!("`{name}` is a Life pattern; use `pondlife life run {name}`"))
+        );
         let source = Source::open(&arguments.world)?;
         let is_continued = matches!(source, Source::Saved(_)) && !arguments.replay;
         let draws_seed = matches!(source, Source::Settings(_)) && arguments.start.seed.is_none();

@@ -1,10 +1,16 @@
-//! Full disks and closed pipes.
+//! Full disks, scarce memory and closed pipes.
 
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use crate::Desk;
 
 const SMALL: &str = "run primordial --size 64x64 --seed 1 --ticks 100";
+
+fn limited(desk: &Desk, limit: &str, arguments: &str) -> Output {
+    let line = format!("trap '' XFSZ; ulimit {limit}; exec \"$0\" {arguments}");
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &line, env!("CARGO_BIN_EXE_pondlife")]).current_dir(&desk.0).output().unwrap()
+}
 
 /// A limit on the size of files fails a write just as a full disk does.
 #[test]
@@ -24,14 +30,42 @@ fn a_full_disk_is_an_error_that_leaves_the_old_file() {
     ] {
         let (desk, file) = (Desk::new(), name.rsplit(' ').next().unwrap());
         desk.write(file, "old");
-        let line = format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" {command} {name}");
-        let mut shell = Command::new("sh");
-        let shell = shell.args(["-c", &line, env!("CARGO_BIN_EXE_pondlife")]).current_dir(&desk.0);
-        let output = shell.output().unwrap();
+        let line = format!("{command} {name}");
+        let output = limited(&desk, "-f 1", &line);
         let said = String::from_utf8_lossy(&output.stderr);
         assert!(said.contains(&format!("cannot write {file}")), "{line}: {said}");
         assert_eq!((output.status.code(), &*desk.text(file), desk.files()), (Some(1), "old", 1));
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn too_little_memory_is_a_clear_error() {
+    let desk = Desk::new();
+    desk.write(
+        "many.toml",
+        "width = 2000\nheight = 1000\n[[founders]]\ngenome = 'random'\ncount = 2e6",
+    );
+    for (line, message) in [
+        ("run many.toml --threads 1", "2,000,000 random founders"),
+        ("run --threads 1024", "lower --threads"),
+        ("life census --threads 1024", "lower --threads"),
+        ("life run acorn --memory 100G", "are available"),
+    ] {
+        let Output { stdout, stderr, .. } = limited(&desk, "-v 500000", line);
+        let said = String::from_utf8_lossy(&stderr);
+        assert!(said.contains(message) && stdout.is_empty(), "{line}: {said}");
+    }
+    // Across the edge of what fits, a world is either refused or seen through to its end.
+    let codes = (2800..4400).step_by(100).map(|side| {
+        let line = format!(
+            "run --size {side}x{side} --ticks 1 --threads 1 --set order=chain --image a.png"
+        );
+        limited(&desk, "-v 500000", &line).status.code()
+    });
+    let mut codes: Vec<_> = codes.collect();
+    codes.dedup();
+    assert_eq!(codes, [Some(0), Some(1)]);
 }
 
 #[test]

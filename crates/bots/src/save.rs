@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 
 use anyhow::{Context, Result, bail, ensure};
 use hashbrown::HashMap;
-use pondlife_io::grouped;
+use pondlife_io::{Stash, grouped};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::bot::{Bot, Occupant};
@@ -42,7 +42,7 @@ const TALLY: u8 = 7;
 /// The cells of a world at one tick, compressed, for that world to go back to.
 pub struct Keyframe {
     tick: u64,
-    cells: Box<[u8]>,
+    cells: Stash,
 }
 
 impl Keyframe {
@@ -53,17 +53,15 @@ impl Keyframe {
 
     /// The memory that it takes.
     pub fn bytes(&self) -> usize {
-        self.cells.len()
+        self.cells.bytes()
     }
 }
 
 impl<E: Engine> World<E> {
     /// Notes the present state.
     pub fn keyframe(&self) -> Result<Keyframe> {
-        let mut cells = BufWriter::with_capacity(1 << 16, zstd::Encoder::new(Vec::new(), -3)?);
-        self.write_cells(&mut cells)?;
-        let cells = cells.into_inner().map_err(io::Error::from)?.finish()?;
-        Ok(Keyframe { tick: self.tick, cells: cells.into() })
+        let cells = Stash::new(|out| self.write_cells(out))?;
+        Ok(Keyframe { tick: self.tick, cells })
     }
 
     /// This run as it was at one of its own keyframes, or with none at tick 0. The keyframe must be
@@ -79,9 +77,7 @@ impl<E: Engine> World<E> {
         let mut world = match keyframe {
             None => Self::begin(history)?,
             Some(Keyframe { tick, cells }) => {
-                let cells = zstd::Decoder::with_buffer(&cells[..])?;
-                let cells = &mut BufReader::with_capacity(1 << 16, cells);
-                Self::empty_at(history, *tick)?.read_cells(cells)?
+                Self::empty_at(history, *tick)?.read_cells(&mut cells.open()?)?
             }
         };
         self.card().into_iter().try_for_each(|card| world.move_to(card.clone()))?;

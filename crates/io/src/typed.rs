@@ -115,6 +115,12 @@ pub fn grouped(number: impl ToString) -> String {
     format!("{}{}", &text[..text.len() - digits.len()], groups.collect::<Vec<_>>().join(","))
 }
 
+/// A number and a noun whose plural ends in "s".
+pub fn counted(number: impl ToString, noun: &str) -> String {
+    let number = grouped(number);
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
 /// A user's text, made safe and short enough for a message.
 pub fn quoted(text: &str) -> String {
     const SHOWN: usize = 60;

@@ -1,11 +1,12 @@
 //! A world together with its observers, which are saved and rewound along with it.
 
-use std::io::{BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::io::{BufRead, Read, Seek, Write};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, bail, ensure};
 use pondlife_bots::card::Card;
 use pondlife_bots::{Change, Engine, Fast, World};
+use pondlife_io::Stash;
 
 use crate::{Journal, Milestone, Statistics, Tree};
 
@@ -29,7 +30,7 @@ pub struct Study<E = Fast> {
 /// A study at one tick, compressed.
 pub(crate) struct Keyframe {
     cells: pondlife_bots::Keyframe,
-    annex: Box<[u8]>,
+    annex: Stash,
 }
 
 impl Keyframe {
@@ -38,7 +39,7 @@ impl Keyframe {
     }
 
     pub fn bytes(&self) -> usize {
-        self.cells.bytes() + self.annex.len()
+        self.cells.bytes() + self.annex.bytes()
     }
 }
 
@@ -180,9 +181,7 @@ impl<E: Engine> Study<E> {
     }
 
     pub(crate) fn keyframe(&self) -> Result<Keyframe> {
-        let mut annex = BufWriter::with_capacity(1 << 16, zstd::Encoder::new(Vec::new(), -3)?);
-        self.write_annex(&mut annex)?;
-        let annex = annex.into_inner().map_err(std::io::Error::from)?.finish()?.into();
+        let annex = Stash::new(|out| self.write_annex(out))?;
         Ok(Keyframe { cells: self.world.keyframe()?, annex })
     }
 
@@ -194,7 +193,7 @@ impl<E: Engine> Study<E> {
             self.tree.iter().for_each(|tree| study.plant(tree.persistence()));
             return Ok(study);
         };
-        study.read_annex(BufReader::new(zstd::Decoder::with_buffer(&annex[..])?))
+        study.read_annex(annex.open()?)
     }
 
     /// The tick from which all its observers have been at work.

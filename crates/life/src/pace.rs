@@ -323,7 +323,8 @@ impl Universe {
         let limit = self.tree.store.limit;
         let tree = match (&self.pace.behind, &self.pace.tiles, &self.pace.dense) {
             (Some(_), Some(tiles), _) => {
-                tiles.to_tree(limit.saturating_sub(tiles.bytes()).max(limit / 4))
+                let room = limit.saturating_sub(tiles.bytes()).max(limit / 4);
+                tiles.to_tree(room).map_err(|_| memory::exceeded(limit))
             }
             (Some(_), _, Some(dense)) => dense.to_tree(limit),
             _ => return Ok(()),

@@ -124,7 +124,7 @@ impl LifeCamera {
         let pixels = (u64::from(width) * u64::from(height)).saturating_mul(u64::from(zoom).pow(2));
         ensure!(
             (1..=MAX_PIXELS).contains(&pixels),
-            "at {zoom} pixels a cell, the picture passes the limit of 2^29 pixels"
+            "at a scale of {zoom}, the picture passes the limit of 2^29 pixels; leave the scale out"
         );
         let margin = BigInt::from(MARGIN) << scale;
         Ok(Self { x: x - &margin, y: y - margin, scale, zoom, width, height })

@@ -156,7 +156,7 @@ impl Camera {
         let pixels = u64::from(size.area()).saturating_mul(u64::from(zoom).pow(2));
         ensure!(
             (1..=MAX_PIXELS).contains(&pixels),
-            "at {zoom} pixels a cell, a picture of this world passes the limit of 2^29 pixels"
+            "at a scale of {zoom}, a picture of this world passes the limit of 2^29 pixels"
         );
         Ok(Self { colours, zoom, scale, corner: (0, 0), size })
     }

@@ -10,6 +10,8 @@ use pondlife_io::{Draft, Output};
 use crate::picture::{Picture, Rgb};
 
 const FRAMES_PER_SECOND: u16 = 25;
+/// What x264 will encode.
+const MAX_MP4_SIDE: u32 = 16_384;
 /// No palette uses this index.
 const UNCHANGED: u8 = u8::MAX;
 
@@ -120,6 +122,10 @@ fn padded(palette: &[Rgb]) -> Vec<u8> {
 
 impl Mp4 {
     fn new(output: &Output, first: &Picture) -> Result<Self> {
+        ensure!(
+            first.width.max(first.height) <= MAX_MP4_SIDE,
+            "an MP4 has at most 16,384 pixels a side"
+        );
         let (draft, complaints) = (output.draft()?, tempfile::tempfile()?);
         let mut command = Command::new("ffmpeg");
         command

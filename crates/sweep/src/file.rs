@@ -8,7 +8,9 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use pondlife_bots::{Settings, Size};
 use pondlife_io::toml::{self, Located, bare, blocks, flag, integer, single, text, walk};
-use pondlife_io::{decode_text, grouped, open_input, parse_size, quoted, read_limited, unknown};
+use pondlife_io::{
+    counted, decode_text, grouped, open_input, parse_size, quoted, read_limited, unknown,
+};
 use pondlife_lab::{Source, Study, Tree};
 use toml_edit::{Item, Table, TableLike, Value};
 
@@ -104,11 +106,11 @@ impl Experiment {
                 levels.iter().fold(1, |count: usize, levels| count.saturating_mul(levels.len()));
             ensure!(
                 count <= MAX_CONDITIONS && count * seeds.len() <= MAX_RUNS,
-                "an experiment has at most {} conditions and {} runs, and this has {} conditions of {} seeds",
+                "an experiment has at most {} conditions and {} runs, and this has {} of {}",
                 grouped(MAX_CONDITIONS),
                 grouped(MAX_RUNS),
-                grouped(count),
-                grouped(seeds.len()),
+                counted(count, "condition"),
+                counted(seeds.len(), "seed"),
             );
             let conditions = (0..count)
                 .map(|index| condition(settings.clone(), &fixed, &crossed(&levels, index), folder));

@@ -1,7 +1,7 @@
 //! Tick 0: the ground is laid, and the founders are placed.
 
 use anyhow::{Result, ensure};
-use pondlife_io::grouped;
+use pondlife_io::{available_memory, grouped};
 
 use super::World;
 use crate::bot::Occupant;
@@ -9,6 +9,11 @@ use crate::dice::{Dice, Purpose};
 use crate::engine::Engine;
 use crate::genome::Genome;
 use crate::settings::Placing;
+
+/// So few are not worth asking the system about its memory.
+const FEW_GENOMES: u64 = 100_000;
+/// What a distinct genome takes, with room for its store to grow.
+const BYTES_PER_GENE: u64 = 12;
 
 impl<E: Engine> World<E> {
     /// Builds the map's walls, and sows the first grass.
@@ -43,6 +48,15 @@ impl<E: Engine> World<E> {
             "{} founders do not fit in {size} cells{}",
             grouped(total),
             if self.ground.walls() > 0 { " with those walls" } else { "" }
+        );
+        let distinct = founders.iter().filter(|founder| founder.genome.is_none());
+        let distinct: u64 = distinct.map(|founder| u64::from(founder.placing.count())).sum();
+        ensure!(
+            distinct < FEW_GENOMES
+                || distinct * self.habitat.rules.length() as u64 * BYTES_PER_GENE
+                    < available_memory(),
+            "there is too little memory for {} random founders; ask for fewer",
+            grouped(distinct)
         );
         let mut random_cells = (0u64..).map(|n| {
             let roll = dice.roll(n as u32, Purpose::FounderPlace, (n >> 32) as u32);

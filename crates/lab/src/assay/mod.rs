@@ -200,7 +200,7 @@ fn check_bouts(factors: [u64; 2]) -> Result<()> {
     let bouts = factors[0].saturating_mul(factors[1]);
     ensure!(
         (1..=MAX_BOUTS).contains(&bouts),
-        "an assay has from 1 to {} bouts, not {}",
+        "a scan or a duel has from 1 to {} bouts, not {}",
         grouped(MAX_BOUTS),
         grouped(bouts)
     );

@@ -154,9 +154,12 @@ impl Universe {
     fn listable_bounds(&self) -> Result<Bounds> {
         let bounds = self.bounds().unwrap_or_default();
         ensure!(
-            bounds.width.bits().max(bounds.height.bits()) < 62
-                && self.population() <= MAX_LISTED.into(),
-            "the pattern has over {} cells or is over 2^61 across; write it as .mc",
+            bounds.width.bits().max(bounds.height.bits()) < 62,
+            "the pattern is 2^61 or more cells across; write it as .mc"
+        );
+        ensure!(
+            self.population() <= MAX_LISTED.into(),
+            "the pattern has over {} cells; write it as .mc",
             grouped(MAX_LISTED)
         );
         Ok(bounds)

@@ -27,7 +27,8 @@ impl Census {
     ) -> Result<Option<Self>> {
         let mut sum = None;
         for path in paths {
-            let bytes = read_limited(open_input(path)?, MAX_FILE_BYTES)?;
+            let bytes = read_limited(open_input(path)?, MAX_FILE_BYTES)
+                .with_context(|| path.display().to_string())?;
             let part: Self = serde_json::from_str(&decode_text(&bytes))
                 .with_context(|| format!("{} is not the JSON of a census", path.display()))?;
             let rule = rule.cloned().map_or_else(|| part.rule.parse(), Ok)?;

@@ -91,7 +91,7 @@ impl Block {
             #[inline(always)]
             |words| {
                 for line in lines.by_ref().take(2 * BLOCK / CACHE_LINE / RIM) {
-                    coming.iter().flatten().for_each(|block| prefetch_index(&block.0, line));
+                    coming.iter().flatten().for_each(|block| prefetch_index(&block.0[..], line));
                 }
                 if let Some(walls) = walls {
                     words.iter_mut().zip(&walls.0).for_each(|(word, inside)| *word &= inside);

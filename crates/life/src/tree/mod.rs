@@ -53,7 +53,7 @@ impl Tree {
     pub fn expand(&mut self) -> Result<()> {
         ensure!(
             self.level < MAX_LEVEL,
-            "the pattern reaches past the limit of 2^{MAX_LEVEL} cells"
+            "the pattern reaches past the limit of about 2^{MAX_LEVEL} cells"
         );
         let mut quarters = self.store.quarters(self.root);
         for (place, quarter) in quarters.iter_mut().enumerate() {
