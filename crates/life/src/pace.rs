@@ -304,7 +304,9 @@ impl Universe {
         if self.pace.behind.is_none() {
             self.tree.shed()?;
         }
-        Ok((tiles, limit.saturating_sub(self.tree.store.bytes()) / 3 * 2))
+        // On the plane, tiles that run out of room must still leave enough for their tree.
+        let sixths = if self.rule.board().is_some() { 4 } else { 3 };
+        Ok((tiles, limit.saturating_sub(self.tree.store.bytes()) / 6 * sixths))
     }
 
     /// Takes back tiles that have reached `generation`.

@@ -168,6 +168,20 @@ fn long_runs_agree_between_engines_and_under_tight_memory() {
 }
 
 #[test]
+fn dense_tiles_that_run_out_of_room_hand_over_to_hashlife() {
+    let population = |memory| {
+        let mut seeds =
+            named("acorn", &Options { rule: "B2/S".parse().ok(), memory, ..by(Method::Tiles) });
+        advance(&mut seeds, 1280u32);
+        seeds.population()
+    };
+    let expected = population(None);
+    for kibibytes in (3000..5000).step_by(400) {
+        assert_eq!(population(Some(kibibytes << 10)), expected);
+    }
+}
+
+#[test]
 fn many_small_steps_fit_in_any_memory_that_one_does() {
     for kibibytes in (400..700).step_by(10) {
         let options = Options { memory: Some(kibibytes << 10), ..Options::default() };
