@@ -6,10 +6,10 @@ use clap_complete::Shell;
 use pondlife_render::ColorMode;
 
 const EXAMPLES: &str = "\
-Examples, each for the shell's start-up file:
-  source <(pondlife completions bash)    # ~/.bashrc
-  source <(pondlife completions zsh)     # ~/.zshrc, after compinit
-  pondlife completions fish | source     # ~/.config/fish/config.fish";
+Examples:
+  source <(pondlife completions bash)    # in ~/.bashrc
+  source <(pondlife completions zsh)     # in ~/.zshrc, after compinit
+  pondlife completions fish > ~/.config/fish/completions/pondlife.fish";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

@@ -57,7 +57,7 @@ fn too_little_memory_is_a_clear_error() {
         assert!(said.contains(message) && stdout.is_empty(), "{line}: {said}");
     }
     // Across the edge of what fits, a world is either refused or seen through to its end.
-    let codes = (2800..4400).step_by(100).map(|side| {
+    let codes = (3000..4200).step_by(50).map(|side| {
         let line = format!(
             "run --size {side}x{side} --ticks 1 --threads 1 --set order=chain --image a.png"
         );

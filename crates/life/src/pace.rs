@@ -26,6 +26,8 @@ const PATIENCE: f64 = 0.15;
 const PENANCE: f64 = 12.0;
 /// HashLife's first step is 2 to this power, and each may be twice the last.
 const FIRST_POWER: u64 = 5;
+/// A step that collects garbage more often than this is redoing lost work, and is halved.
+const MAX_COLLECTIONS: u64 = 64;
 /// A first guess at the seconds that one thread takes for a generation of a tile, under Life.
 const TILE_SECONDS: f64 = 1.5e-7;
 /// Turning a tile from and into a tree takes as long as this many generations.
@@ -202,8 +204,8 @@ impl Universe {
             let patience = if fits { PATIENCE * job + conversion } else { f64::INFINITY };
             self.catch_up()?;
             let (start, expected) = (Instant::now(), 2f64.powi(power as i32) * per_generation);
-            let is_done =
-                self.by_hashlife(run, power as u32, expected + patience - self.pace.lag)?;
+            let (is_done, collections) =
+                self.by_hashlife(run, power, expected + patience - self.pace.lag)?;
             let lag = self.pace.lag + start.elapsed().as_secs_f64()
                 - if is_done { expected } else { 0.0 };
             self.pace.lag = lag.max(0.0);
@@ -211,7 +213,12 @@ impl Universe {
                 self.pace.penance = PENANCE * std::mem::take(&mut self.pace.lag);
                 self.pace.worthwhile = self.pace.penance;
             }
-            return Ok((power + u64::from(is_done)).max(FIRST_POWER));
+            let next = if collections > MAX_COLLECTIONS {
+                power.saturating_sub(1)
+            } else {
+                power + u64::from(is_done && collections < MAX_COLLECTIONS / 8)
+            };
+            return Ok(next.max(FIRST_POWER));
         }
         Ok(FIRST_POWER)
     }
@@ -243,13 +250,18 @@ impl Universe {
         Ok(false)
     }
 
-    fn by_hashlife(&mut self, run: &mut Run, power: u32, seconds: f64) -> Result<bool> {
-        let start = Instant::now();
-        self.step_by_hashlife(power, |universe| {
+    /// Tries a step for about `seconds`. Says if it was done, and how often it collected garbage.
+    fn by_hashlife(&mut self, run: &mut Run, power: u64, seconds: f64) -> Result<(bool, u64)> {
+        let (start, before) = (Instant::now(), self.tree.store.collections);
+        let collections = |universe: &Self| universe.tree.store.collections - before;
+        let is_done = self.step_by_hashlife(power as u32, |universe| {
             run.report(&universe.generation, universe.tree.store.bytes());
             let left = (seconds - start.elapsed().as_secs_f64()).min(run.slice.as_secs_f64());
-            (left > 0.0 && !run.is_stopped).then(|| Instant::now() + Duration::from_secs_f64(left))
-        })
+            let is_thrashing = power > FIRST_POWER && collections(universe) > MAX_COLLECTIONS;
+            (left > 0.0 && !run.is_stopped && !is_thrashing)
+                .then(|| Instant::now() + Duration::from_secs_f64(left))
+        })?;
+        Ok((is_done, collections(self)))
     }
 
     /// Plays on tiles for about `seconds`, and leaves the tree behind.

@@ -176,9 +176,19 @@ fn dense_tiles_that_run_out_of_room_hand_over_to_hashlife() {
         seeds.population()
     };
     let expected = population(None);
-    for kibibytes in (3000..5000).step_by(400) {
+    for kibibytes in (1750..2200).step_by(150) {
         assert_eq!(population(Some(kibibytes << 10)), expected);
     }
+}
+
+/// A long step in little memory would lose its work to the collector again and again.
+#[test]
+fn a_pattern_that_slowly_fills_its_memory_is_an_error() {
+    let options =
+        Options { rule: "B2/S".parse().ok(), memory: Some(4 << 20), ..by(Method::HashLife) };
+    let mut seeds = named("acorn", &options);
+    let error = seeds.advance(&8192u32.into(), &mut |_| true).unwrap_err();
+    assert!(error.to_string().contains("memory"), "{error}");
 }
 
 #[test]

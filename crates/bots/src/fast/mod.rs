@@ -81,7 +81,7 @@ impl Engine for Fast {
     fn new(habitat: &Habitat) -> Result<Self> {
         let grid = Grid::new(habitat)?;
         // Pictures and `chain` order need this much later, when it is too late to refuse the world.
-        let _room = std::hint::black_box(habitat.size.zeroed::<u32>(habitat.size.area() as usize)?);
+        let _room = std::hint::black_box(habitat.size.zeroed::<u64>(habitat.size.area() as usize)?);
         let (sweep, workers) = (Sweep::new(grid.layout), vec![Worker::default()]);
         Ok(Self {
             grid,
