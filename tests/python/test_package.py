@@ -20,7 +20,7 @@ def test_the_wheel_installs_the_command(command):
     installed = [Path(sys.executable).with_name("pondlife")]
     said = subprocess.run([*installed, *line.split(), "--json"], capture_output=True, check=True)
     assert json.loads(said.stdout)["state_hash"] == command(line)["state_hash"]
-    assert subprocess.run([*installed, "run", "pnod"], capture_output=True).returncode == 1
+    assert subprocess.run([*installed, "run", "pnod"], capture_output=True, check=False).returncode == 1
 
 
 def test_the_stubs_are_true():
@@ -36,7 +36,7 @@ def test_everything_public_has_a_docstring():
 def test_the_manuals_examples_run(cluster):
     manual = (PROJECT / "docs/python.md").read_text(encoding="utf-8")
     code = "".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL))
-    exec(code.replace("tcp://scheduler:8786", cluster[0].scheduler.address), names := {})
+    exec(code.replace("tcp://scheduler:8786", cluster[0].scheduler.address), names := {})  # noqa: S102
     assert names["counts"]["soups"] == 20_000
 
 

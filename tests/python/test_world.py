@@ -96,7 +96,9 @@ def test_assays_find_that_sunlight_matters():
 def test_errors_have_the_commands_messages(line, mistake, kind):
     with pytest.raises(kind) as error:
         mistake()
-    said = subprocess.run([os.environ["PONDLIFE"], "run", *line.split()], capture_output=True, text=True)
+    said = subprocess.run(
+        [os.environ["PONDLIFE"], "run", *line.split()], capture_output=True, text=True, check=False
+    )
     assert str(error.value) in said.stderr
 
 

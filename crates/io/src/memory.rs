@@ -4,11 +4,12 @@ use sysinfo::System;
 
 /// The bytes that the machine, the container and the process's own limit leave.
 pub fn available_memory() -> u64 {
-    let mut system = System::new();
-    system.refresh_memory();
-    let container =
-        system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-    let limits = [Some(system.available_memory()), container].into_iter().flatten();
+    let limits = System::new().into_iter().flat_map(|mut system| {
+        system.refresh_memory();
+        let container =
+            system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
+        std::iter::once(system.available_memory()).chain(container)
+    });
     #[cfg(unix)]
     let limits = limits.chain(
         [rlimit::Resource::AS, rlimit::Resource::DATA]

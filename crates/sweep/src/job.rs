@@ -12,7 +12,7 @@ impl Experiment {
         let (own, mut slim) = ((run - 1) / self.plan.seeds.len(), self.clone());
         let others = slim.plan.conditions.iter_mut().enumerate().filter(|&(index, _)| index != own);
         others.for_each(|(_, condition)| condition.world = "".into());
-        Ok(postcard::to_stdvec(&(slim, run))?)
+        Ok(postcard::to_vec(&(slim, run))?)
     }
 }
 
@@ -24,7 +24,7 @@ pub fn answer(job: &[u8]) -> Result<Vec<u8>> {
         trial.advance(Duration::MAX);
         trial.finish()
     });
-    Ok(postcard::to_stdvec(&outcome.map_err(|error| format!("{error:#}")))?)
+    Ok(postcard::to_vec(&outcome.map_err(|error| format!("{error:#}")))?)
 }
 
 impl Folder<'_> {

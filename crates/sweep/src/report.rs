@@ -1,7 +1,7 @@
 //! An experiment's page: means and intervals across seeds, condition by condition.
 
 use anyhow::Result;
-use maud::{Markup, html};
+use maud::{Html, html};
 use pondlife_bots::Food;
 use pondlife_io::grouped;
 use pondlife_lab::{Estimate, Landmark, Statistics};
@@ -36,12 +36,12 @@ const MEASURES: [Measure; 9] = [
 pub(crate) struct Report<'e> {
     experiment: &'e Experiment,
     records: Vec<Record>,
-    photos: Vec<Markup>,
+    photos: Vec<Html>,
     finished: usize,
     failures: Vec<String>,
     charts: Vec<Chart>,
     /// For each condition so far: its rows of two tables, its pictures and its main genome.
-    sections: [Vec<Markup>; 4],
+    sections: [Vec<Html>; 4],
 }
 
 impl<'e> Report<'e> {
@@ -199,13 +199,13 @@ impl<'e> Report<'e> {
     }
 }
 
-fn shown(Estimate { mean, margin }: Estimate) -> Markup {
+fn shown(Estimate { mean, margin }: Estimate) -> Html {
     let number =
         |value: f64| if mean >= 100.0 { grouped(value.round()) } else { format!("{value:.2}") };
     html! { (number(mean)) @if let Some(margin) = margin { " " small { "± " (number(margin)) } } }
 }
 
-fn frequency(records: &[Record], kind: Landmark) -> Markup {
+fn frequency(records: &[Record], kind: Landmark) -> Html {
     let first = |record: &Record| {
         Some(record.milestones.iter().find(|milestone| milestone.kind == kind)?.tick)
     };

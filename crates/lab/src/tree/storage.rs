@@ -1,10 +1,13 @@
 //! The tree in a save or a keyframe, in Postcard's encoding. `docs/files.md` gives the layout.
 
-use std::io::{Read, Write};
+use std::convert::Infallible;
+use std::io::{self, Read, Write};
 
 use anyhow::{Context, Result, ensure};
 use hashbrown::HashSet;
 use pondlife_bots::{Engine, Genome, Origin, Strain, World};
+use postcard::Deserializer;
+use postcard::de_flavors::Flavor;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -32,11 +35,8 @@ impl Tree {
     pub(crate) fn write(&self, world: &World<impl Engine>, out: &mut impl Write) -> Result<()> {
         let places = self.places(true);
         let kept = || (0..places.len()).filter(|&index| places[index] != NONE);
-        postcard::to_io(
-            &(self.start, self.arisen, &self.samples, &self.filter, kept().count()),
-            &mut *out,
-        )?;
-        let (mut next_serial, mut bytes) = (0, Vec::new());
+        let head = (self.start, self.arisen, &self.samples, &self.filter, kept().count());
+        let (mut next_serial, mut bytes) = (0, postcard::to_vec(&head)?);
         for index in kept() {
             let Genotype { serial, origin, cell, born, bereft, counted, ever, .. } =
                 self.genotypes[index];
@@ -61,10 +61,10 @@ impl Tree {
                 ever,
                 changes,
             };
-            bytes = postcard::to_extend(&record, bytes)?;
+            postcard::to_extend(&record, &mut bytes)?;
         }
         for (_, strain) in first_bots(world) {
-            bytes = postcard::to_extend(&places[self.index_of(strain)], bytes)?;
+            postcard::to_extend(&places[self.index_of(strain)], &mut bytes)?;
         }
         Ok(out.write_all(&bytes)?)
     }
@@ -145,5 +145,28 @@ fn first_bots(world: &World<impl Engine>) -> impl Iterator<Item = (u32, Strain)>
 }
 
 fn next<T: DeserializeOwned>(input: &mut impl Read) -> Result<T> {
-    Ok(postcard::from_io((input, &mut [][..])).context("it is incomplete")?.0)
+    T::deserialize(&mut Deserializer::from_flavor(Stream(input))).context("it is incomplete")
+}
+
+/// Postcard's input, taken as it is unpacked, so that a damaged save fails before it fills memory.
+struct Stream<R>(R);
+
+impl<R: Read> Flavor<'static> for Stream<R> {
+    type Remainder = ();
+    type PopError = io::Error;
+    type FinalizeError = Infallible;
+
+    fn pop(&mut self) -> io::Result<u8> {
+        let mut byte = [0];
+        self.0.read_exact(&mut byte).map(|()| byte[0])
+    }
+
+    /// A tree has no text and no floats.
+    fn try_take_n(&mut self, _: usize) -> io::Result<&'static [u8]> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    fn finalize(self) -> Result<(), Infallible> {
+        Ok(())
+    }
 }

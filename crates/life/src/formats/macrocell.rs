@@ -177,7 +177,7 @@ impl<W: Write> Writer<'_, W> {
             let cells: [u8; 8] =
                 std::array::from_fn(|y| (rows[place / 2 * 8 + y] >> (left + place % 2 * 8)) as u8);
             let draw = |row: u8| {
-                (0..8 - row.leading_zeros())
+                (0..row.bit_width())
                     .map(move |x| if row >> x & 1 == 1 { '*' } else { '.' })
                     .chain(['$'])
             };

@@ -64,10 +64,8 @@ impl TileSet {
     #[inline(always)]
     pub fn drain_into(&mut self, tiles: &mut Vec<u32>) {
         let (first, end) = std::mem::replace(&mut self.span, Self::NONE);
-        for word in first..end {
-            tiles.extend(
-                Ones(std::mem::take(&mut self.bits[word])).map(|bit| 64 * word as u32 + bit),
-            );
+        for (word, bits) in self.bits.iter_mut().enumerate().take(end).skip(first) {
+            tiles.extend(Ones(std::mem::take(bits)).map(|bit| 64 * word as u32 + bit));
         }
     }
 }

@@ -58,8 +58,8 @@ impl Block {
                 | around[first + 1].0[index]
                 | around[first + 2].0[index] << PITCH
         };
-        for index in 0..2 * BLOCK {
-            self.0[index] = merged(3, index);
+        for (index, word) in self.0.iter_mut().enumerate() {
+            *word = merged(3, index);
         }
         let word = |row, parity| word(S::u64s::LEN, row, parity);
         for row in 0..RIM {

@@ -119,7 +119,7 @@ impl Tree {
         let mut squares: Vec<_> = shares.into_iter().flatten().collect();
         let mut tree = Self { store, root: 0, level: MIN_LEVEL };
         let reach = squares.iter().map(|&((x, y), _)| x.max(!x).max(y).max(!y)).max().unwrap_or(0);
-        tree.level = (LEAF + 1 + i64::BITS - reach.leading_zeros()).max(MIN_LEVEL);
+        tree.level = (LEAF + 1 + reach.cast_unsigned().bit_width()).max(MIN_LEVEL);
         let half = 1 << (tree.level - LEAF - 1);
         squares.iter_mut().for_each(|((x, y), _)| (*x, *y) = (*x + half, *y + half));
         // In Z order, the quarters of each square are side by side at every level.

@@ -69,7 +69,7 @@ impl Tree {
                     let mut bits = u64::from(rows[row]);
                     while bits != 0 {
                         let (gap, carried) =
-                            (bits.trailing_zeros(), bits + (bits & bits.wrapping_neg()));
+                            (bits.trailing_zeros(), bits + bits.isolate_lowest_one());
                         let (start, end) =
                             (left + i64::from(gap), left + i64::from(carried.trailing_zeros()));
                         if start != run.end {

@@ -198,7 +198,7 @@ impl<T: Member> Table<T> {
         if id.is_multiple_of(BATCH) {
             let fits =
                 |taken: u32| Some(taken + BATCH).filter(|&end| end as usize <= self.members.length);
-            id = self.taken.0.fetch_update(Relaxed, Relaxed, fits).ok()?;
+            id = self.taken.0.try_update(Relaxed, Relaxed, fits).ok()?;
         }
         cursor.store(id + 1, Relaxed);
         // SAFETY: nobody else knows the number until the index shows it.

@@ -1,7 +1,7 @@
 //! The report of a census of Life's soups.
 
 use anyhow::Result;
-use maud::{Markup, html};
+use maud::{Html, html};
 use pondlife_io::grouped;
 use pondlife_life::{Census, Options, Rule, Universe, name_of};
 
@@ -19,7 +19,7 @@ const SIDE: u32 = 132;
 pub fn census(census: &Census, rule: &Rule) -> Result<String> {
     let options = Options { rule: Some(rule.clone()), memory: Some(1 << 28), ..Options::default() };
     let soup = |number: u64| Census::soup(&census.root, number, &options);
-    let card = |&(code, count): &(&str, u64)| -> Result<Markup> {
+    let card = |&(code, count): &(&str, u64)| -> Result<Html> {
         let soups = census.samples.get(code).map_or(&[][..], Vec::as_slice);
         let grown = |_| {
             let mut universe = soup(soups.first().copied().unwrap_or(0))?;
@@ -79,7 +79,7 @@ pub fn census(census: &Census, rule: &Rule) -> Result<String> {
     Ok(page(&format!("A census of “{}”", census.root), &lead, body))
 }
 
-fn picture(universe: &Universe, description: &str) -> Result<Markup> {
+fn picture(universe: &Universe, description: &str) -> Result<Html> {
     let picture = LifeCamera::for_thumbnail(universe.bounds(), SIDE)?.shoot(universe);
     Ok(html! { div { img src=(super::data("image/png", &png(&picture)?)) alt=(description); } })
 }

@@ -5,7 +5,7 @@ mod run;
 
 use anyhow::Result;
 use base64::prelude::*;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 
 use crate::chart::{Chart, Style};
 use crate::picture::{Picture, css};
@@ -13,7 +13,7 @@ pub use census::census;
 pub use run::{RunReport, genome, reproduction};
 
 /// A whole page.
-pub fn page(title: &str, lead: &str, body: Markup) -> String {
+pub fn page(title: &str, lead: &str, body: Html) -> String {
     let policy = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
     let page = html! {
         (DOCTYPE)
@@ -23,7 +23,7 @@ pub fn page(title: &str, lead: &str, body: Markup) -> String {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(policy);
                 title { (title) }
-                style { (PreEscaped(include_str!("report.css"))) }
+                style { (Html::from_already_escaped_const(include_str!("report.css"))) }
             }
             body {
                 h1 { (title) }
@@ -37,7 +37,7 @@ pub fn page(title: &str, lead: &str, body: Markup) -> String {
 }
 
 /// A chart, under its title and key.
-pub fn figure(chart: &Chart, size: (u32, u32)) -> Result<Markup> {
+pub fn figure(chart: &Chart, size: (u32, u32)) -> Result<Html> {
     Ok(html! {
         figure {
             figcaption {
@@ -47,23 +47,23 @@ pub fn figure(chart: &Chart, size: (u32, u32)) -> Result<Markup> {
                 }
             }
             // It holds only numbers.
-            (PreEscaped(chart.svg(size)?))
+            (Html::from_already_escaped(chart.svg(size)?))
         }
     })
 }
 
 /// Charts side by side.
-pub fn figures(charts: &[Chart]) -> Result<Markup> {
+pub fn figures(charts: &[Chart]) -> Result<Html> {
     Ok(html! { .charts { @for chart in charts { (figure(chart, (350, 160))?) } } })
 }
 
 /// A PNG file with a caption.
-pub fn photo(png: &[u8], caption: &str) -> Markup {
+pub fn photo(png: &[u8], caption: &str) -> Html {
     html! { figure { img src=(data("image/png", png)) alt=(caption); figcaption { (caption) } } }
 }
 
 /// A text file, to read or to download.
-pub fn attachment(name: &str, text: &str) -> Markup {
+pub fn attachment(name: &str, text: &str) -> Html {
     html! {
         details {
             summary { (name) " (" a download=(name) href=(data("text/plain", text.as_bytes())) { "download" } ")" }
@@ -72,11 +72,11 @@ pub fn attachment(name: &str, text: &str) -> Markup {
     }
 }
 
-fn key(background: &str, name: &str) -> Markup {
+fn key(background: &str, name: &str) -> Html {
     html! { span.key { i style={ "background:" (background) } {} (name) } }
 }
 
-fn shot(picture: &Picture, caption: &str) -> Result<Markup> {
+fn shot(picture: &Picture, caption: &str) -> Result<Html> {
     Ok(photo(&png(picture)?, caption))
 }
 

@@ -1,7 +1,7 @@
 //! The report of one run.
 
 use anyhow::Result;
-use maud::{Markup, html};
+use maud::{Html, html};
 use pondlife_bots::World;
 use pondlife_io::grouped;
 use pondlife_lab::{Study, Usage, colonies, varieties};
@@ -20,7 +20,7 @@ pub struct RunReport {
     colours: Colours,
     /// The ticks that are still to be pictured, latest first.
     due: Vec<u64>,
-    stages: Vec<Markup>,
+    stages: Vec<Html>,
 }
 
 impl RunReport {
@@ -133,11 +133,11 @@ pub fn reproduction(world: &World, file: &str) -> String {
 }
 
 /// A genome's listing, under a heading that `label` starts.
-pub fn genome(label: &str, bots: u32, food: &str, listing: &str) -> Markup {
+pub fn genome(label: &str, bots: u32, food: &str, listing: &str) -> Html {
     html! { div { h3 { (label) (grouped(bots)) " bots, whose main food is " (food) } pre { (listing) } } }
 }
 
-fn milestones(study: &Study) -> Markup {
+fn milestones(study: &Study) -> Html {
     let (milestones, start) =
         (study.milestones(), study.journal().map_or(0, |journal| journal.start()));
     html! {
@@ -160,7 +160,7 @@ fn milestones(study: &Study) -> Markup {
     }
 }
 
-fn usage(usage: &Usage) -> Markup {
+fn usage(usage: &Usage) -> Html {
     let all: u64 = usage.commands.iter().sum();
     let percent = |part: u64, whole: u64| format!("{:.1}%", 100.0 * part as f64 / whole as f64);
     html! {
