@@ -59,6 +59,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             std::thread::spawn(|| open::that(url));
         }
         viewer.run(&stop);
+        terminal::note("Saving…");
         let mut saved = save(&mut viewer);
         if let Err(error) = &saved {
             terminal::note(format_args!(

@@ -44,6 +44,10 @@ export class Lab {
   async start(...view) {
     const env = { ...process.env, HOME: this.folder, XDG_DATA_HOME: join(this.folder, "data") };
     this.server = spawn(PONDLIFE, ["view", "--no-open", ...view], { cwd: this.folder, env });
+    // A script that fails must not leave a pond playing.
+    const stop = () => this.server.kill("SIGKILL");
+    process.once("exit", stop);
+    this.server.once("close", () => process.off("exit", stop));
     this.server.stderr.on("data", (text) => (this.messages += text));
     this.exit = once(this.server, "close");
     const failure = this.exit.then(() => [assert.fail(this.messages)]);
@@ -81,7 +85,12 @@ export class Lab {
 
   /** What another command prints, in the same folder. */
   run(...command) {
-    return execFileSync(PONDLIFE, command, { cwd: this.folder, encoding: "utf8", stdio: "pipe" });
+    return execFileSync(PONDLIFE, command, {
+      cwd: this.folder,
+      encoding: "utf8",
+      maxBuffer: Infinity,
+      stdio: "pipe",
+    });
   }
 
   json(...command) {

@@ -22,6 +22,8 @@ pub struct Timeline {
     played: u64,
     /// In order of tick.
     keyframes: Vec<Keyframe>,
+    /// A tick as it was before its interventions, if no keyframe came earlier.
+    untouched: Option<Keyframe>,
     budget: usize,
     keyframing: Chore,
     /// The journal as it was at `played`, while the study is short of that.
@@ -35,6 +37,7 @@ impl Timeline {
             played: study.world().tick(),
             study,
             keyframes: Vec::new(),
+            untouched: None,
             budget,
             keyframing: Chore::new(KEYFRAME_RATIO, Duration::from_millis(100)),
             furthest: None,
@@ -87,10 +90,18 @@ impl Timeline {
     }
 
     /// Makes a change now. What had happened after this tick no longer will.
-    pub fn intervene(&mut self, change: Change) {
-        self.forget_from(self.world().tick());
+    pub fn intervene(&mut self, change: Change) -> Result<()> {
+        let now = self.world().tick();
+        // Or else retracting it from a save that has just been opened would replay the whole run.
+        if self.keyframes.first().is_none_or(|first| first.tick() >= now)
+            && self.world().interventions().all(|(tick, _)| tick != now)
+        {
+            self.untouched = Some(self.study.keyframe()?);
+        }
+        self.forget_from(now);
         self.study.forget_future();
         self.study.intervene(change);
+        Ok(())
     }
 
     /// Drops the interventions of the latest tick so far that has any, and all that came after.
@@ -100,13 +111,15 @@ impl Timeline {
         let tick = made.take_while(|&tick| tick <= self.world().tick()).last();
         let tick = tick.context("nothing has been done to the world up to this tick")?;
         self.forget_from(tick);
-        self.study = self.study.rewound(self.keyframes.last(), tick)?;
+        let untouched = self.untouched.take_if(|untouched| untouched.tick() == tick);
+        self.study = self.study.rewound(untouched.as_ref().or(self.keyframes.last()), tick)?;
         Ok(tick)
     }
 
     fn forget_from(&mut self, tick: u64) {
         self.played = tick;
         self.keyframes.retain(|keyframe| keyframe.tick() < tick);
+        self.untouched.take_if(|untouched| untouched.tick() > tick);
         self.furthest = None;
     }
 

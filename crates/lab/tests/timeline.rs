@@ -88,7 +88,7 @@ proptest! {
                     }
                 },
                 Act::Intervene(change) => {
-                    timeline.intervene(change);
+                    timeline.intervene(change).unwrap();
                     hashes.truncate(timeline.world().tick() as usize);
                     hashes.push(timeline.world().state_hash());
                 }
@@ -121,7 +121,7 @@ fn samples_stay_few_and_evenly_spaced_and_lose_a_discarded_future() {
     assert_eq!(ticks(&timeline), (0..30_000).step_by(200).collect::<Vec<_>>());
     seek(&mut timeline, 200);
     assert_eq!(ticks(&timeline).len(), 150);
-    timeline.intervene(Change::FLARE);
+    timeline.intervene(Change::FLARE).unwrap();
     assert_eq!(ticks(&timeline), [0, 100]);
 }
 
@@ -130,7 +130,7 @@ fn retracting_gives_the_history_that_would_have_been() {
     let (mut touched, mut untouched) = (timeline("meadow", 1 << 30), timeline("meadow", 0));
     for (tick, change) in [(0, Change::seed(5)), (30, Change::FLARE), (30, Change::seed(7))] {
         seek(&mut touched, tick);
-        touched.intervene(change);
+        touched.intervene(change).unwrap();
     }
     seek(&mut touched, 40);
     touched.keep().unwrap();
@@ -141,4 +141,19 @@ fn retracting_gives_the_history_that_would_have_been() {
     seek(&mut untouched, 50);
     assert_eq!(touched.world().state_hash(), untouched.world().state_hash());
     assert!(touched.retract().is_err());
+}
+
+#[test]
+fn retracting_from_a_save_that_has_just_been_opened_replays_nothing() {
+    let mut first = timeline("pond", 0);
+    seek(&mut first, 30);
+    let file = saved(first.study());
+    let mut opened = Timeline::new(Study::load(Cursor::new(&file)).unwrap(), 1 << 30);
+    for played_to in [30, 35] {
+        opened.intervene(Change::FLARE).unwrap();
+        opened.intervene(Change::seed(7)).unwrap();
+        seek(&mut opened, played_to);
+        assert_eq!(opened.retract().unwrap(), 30);
+        assert!(saved(opened.study()) == file);
+    }
 }

@@ -215,7 +215,7 @@ impl PondSession {
         self.clade.take_if(|serial| {
             self.timeline.study().tree().is_none_or(|tree| *serial >= tree.arisen())
         });
-        self.timeline.intervene(change);
+        self.timeline.intervene(change)?;
         (self.saved, self.charted, self.journey) = (None, None, None);
         self.catch_up()
     }
