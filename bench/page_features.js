@@ -56,6 +56,7 @@ async function pond(lab, page, file) {
   await time(page, "colour by family", { pond: { colour: "family" } }, ["world", "colour", "family"]);
   await time(page, "flare", { pond: "flare" }, ["time", "canRetract", true]);
   await time(page, "undo it", { pond: "retract" }, ["time", "canRetract", false]);
+  // The undoing counts only if the pond gets back to its tick.
   await time(page, "", { pond: { colour: "diet" } }, at(tick));
 }
 
